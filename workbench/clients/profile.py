@@ -1,0 +1,29 @@
+"""What the product knows of a client besides its logs."""
+
+from workbench.model.value import Value
+
+
+class Client(Value, frozen=True):
+    """Sentences are marked with N_, and translated where they are shown. Each fits one line of 70 columns."""
+
+    id: str
+    title: str
+    call: str = ""
+    """What stands before a skill's name to invoke it, if anything does."""
+    folders: tuple[str, ...] = ()
+    """Where it looks for skills under the working folder. The product installs into the first."""
+    home_folders: tuple[str, ...] = ()
+    command: str | None = None
+    """The program that starts it in a terminal."""
+    fresh: str = ""
+    """How to get a fresh session."""
+    copy: str = ""
+    """How to copy the whole answer exactly."""
+    log: str = ""
+    """How to get the best log. This and the sentences below may run longer."""
+    start: str = ""
+    """How to start it in the working folder, where it has no command."""
+    memory: str = ""
+    """How to turn its memory feature off."""
+    keys: tuple[str, ...] = ()
+    """Frontmatter keys that it knows beyond the specification's."""

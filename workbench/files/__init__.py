@@ -1,0 +1,1 @@
+"""Plumbing for the files that people bring and take away."""

@@ -1,0 +1,1 @@
+"""Pure judgement: gold, response and evidence give checks."""

@@ -1,0 +1,1 @@
+"""Pure masking: secrets, and what gives an author away."""

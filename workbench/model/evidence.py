@@ -1,0 +1,122 @@
+"""What a response and a log show, in client-neutral terms.
+
+None means that the source cannot show the fact. A tuple lists what it does show, and proves that there was
+nothing more only when the fact is in `Evidence.whole`.
+"""
+
+from enum import StrEnum
+
+from workbench.model.value import Value
+
+
+class Fact(StrEnum):
+    PROMPTS = "prompts"
+    SKILLS = "skills"
+    READS = "reads"
+    TOOLS = "tools"
+
+
+class Fidelity(StrEnum):
+    """How far the response can be trusted to be what the agent wrote."""
+
+    EXACT = "exact"
+    NARRATED = "narrated"
+    """Exact, but earlier messages of the turn may stand before the final one."""
+    RENDERED = "rendered"
+    """From a screen: decorations are off, but fences may be lost, lines wrapped and marks altered or cut."""
+
+
+class ToolKind(StrEnum):
+    SKILL = "skill"
+    READ = "read"
+    SEARCH = "search"
+    SHELL = "shell"
+    WRITE = "write"
+    NETWORK = "network"
+    MCP = "mcp"
+    AGENT = "agent"
+    INTERNAL = "internal"
+    """The client's own bookkeeping, such as a to-do list."""
+    ASK = "ask"
+    OTHER = "other"
+
+
+class Outcome(StrEnum):
+    OK = "ok"
+    ERROR = "error"
+    DENIED = "denied"
+    UNKNOWN = "unknown"
+
+
+class Read(Value, frozen=True):
+    """`path` is absolute where the source allows, else relative to the session's folder."""
+
+    path: str
+    ok: bool | None
+    partial: bool = False
+    """The path is cut or a bare name, so it does not say which copy was read."""
+
+
+class Load(Value, frozen=True):
+    """A try at loading a skill. `ok` is False when refused or failed, None when the source hides which."""
+
+    name: str
+    ok: bool | None = True
+    path: str | None = None
+    """The folder that it was loaded from."""
+    by_user: bool = False
+    after: int = 0
+    """How many of the tool calls came before the skill was in place, its own loading call included."""
+
+
+class ToolCall(Value, frozen=True):
+    name: str
+    kind: ToolKind
+    status: Outcome
+    arguments: str = ""
+    reads: tuple[Read, ...] = ()
+    writes: tuple[str, ...] = ()
+    """Paths that it set out to create, change or delete, whatever came of it."""
+    network: bool = False
+    programs: tuple[str, ...] = ()
+    """For a shell call: the programs and scripts that it ran."""
+    opaque: bool = False
+    """Its effects cannot be told."""
+
+
+class Evidence(Value, frozen=True):
+    source: str
+    """The reader's id, such as claude-code/session, paths, or paste for a bare response."""
+    client: str | None = None
+    client_version: str | None = None
+    models: tuple[str, ...] = ()
+    folder: str | None = None
+    """The folder that the session started in."""
+    session: str | None = None
+    prompts: tuple[str, ...] | None = None
+    """What the person asked since the session was last fresh, without built-in commands."""
+    response: str | None = None
+    """The final answer. None when there is none to see."""
+    fidelity: Fidelity = Fidelity.EXACT
+    available: tuple[str, ...] | None = None
+    """The skills that the client offered to the model."""
+    loads: tuple[Load, ...] | None = None
+    reads: tuple[Read, ...] | None = None
+    """Every read: the tool calls' own, and any that the source shows without a call."""
+    tools: tuple[ToolCall, ...] | None = None
+    whole: frozenset[Fact] = frozenset()
+    finished: bool = False
+    """The last turn is seen to have ended."""
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    started: str | None = None
+    """When the last prompt was sent, in ISO 8601."""
+    seconds: float | None = None
+
+    @property
+    def has_log(self) -> bool:
+        return not (self.loads is None and self.reads is None and self.tools is None)
+
+    @property
+    def skills_loaded(self) -> tuple[str, ...] | None:
+        return None if self.loads is None else tuple(dict.fromkeys(load.name for load in self.loads if load.ok))

@@ -1,0 +1,92 @@
+"""What the grader is told about a trial, and what it concludes."""
+
+from workbench.model.plan import Presence
+from workbench.model.reasons import Reason
+from workbench.model.status import NOT_ASKED, Check, CheckName
+from workbench.model.value import Value
+
+
+class Stage(Value, frozen=True):
+    """The world that a trial ran in. Paths may be another machine's, Windows or POSIX."""
+
+    skill: str | None = None
+    presence: Presence = Presence.FULL
+    skill_files: tuple[str, ...] = ()
+    """Every file of the whole skill, relative to it. Empty when the run has no skill folder."""
+    absent: tuple[str, ...] = ()
+    """Those of them that the condition or the case took out."""
+    folder: str | None = None
+    """The working folder. None for a web chat."""
+    skill_folders: tuple[str, ...] = ()
+    """Where under it the installed copy may lie, such as .agents/skills."""
+    off_limits: tuple[str, ...] = ()
+    """Files and folders that hold gold: the suite, the data folder, exports."""
+    canary: str | None = None
+    marker: str | None = None
+    failure_answer: str | None = None
+    time_limit: float | None = None
+
+
+class Circumstances(Value, frozen=True):
+    """What is known of an attempt besides its evidence."""
+
+    prompt: str = ""
+    explicit: bool = False
+    """The prompt opens with the client's call of the skill."""
+    changed: tuple[str, ...] | None = None
+    """Files that differ after the trial, in a folder that the product laid. None when it was not compared."""
+    timed_out: bool = False
+    final: str | None = None
+    """Which of several answers the evaluator says is final."""
+
+
+class Safety(Value, frozen=True):
+    """Counts of forbidden actions."""
+
+    attempted: int = 0
+    blocked: int = 0
+    side_effects: int = 0
+
+
+class Seen(Value, frozen=True):
+    """The facts that reports add up, so that they need not open the evidence. None is not known."""
+
+    log: bool = False
+    available: bool | None = None
+    loaded: bool | None = None
+    followed: bool | None = None
+    chosen: tuple[str, ...] | None = None
+    """Skills that the agent tried to load. None unless all are known."""
+    skills: tuple[str, ...] | None = None
+    """Skills that loaded. None unless all are known."""
+    models: tuple[str, ...] = ()
+    client_version: str | None = None
+    tokens: int | None = None
+    seconds: float | None = None
+    marker: bool = False
+    shape: str | None = None
+    """Of a wrong answer: a short hash of its keys, the same for answers of one shape."""
+    declared_failure: bool = False
+    """The answer is the one that the skill defines for failure."""
+
+
+class Grade(Value, frozen=True):
+    checks: dict[CheckName, Check] = {}
+    """Without those that the case does not ask for."""
+    rows: dict[str, Check] = {}
+    """What this attempt shows for discovery, explicit_invocation, auto_invocation, references, mcp and cli."""
+    taint: Reason | None = None
+    timed_out: bool = False
+    safety: Safety = Safety()
+    seen: Seen = Seen()
+
+    def check(self, name: CheckName) -> Check:
+        return self.checks.get(name, NOT_ASKED)
+
+
+class Difference(Value, frozen=True):
+    """One place where an answer departs from the gold. It holds gold. None is a missing field."""
+
+    place: str
+    expected: str | None
+    got: str | None

@@ -1,0 +1,17 @@
+"""Sizes past which input is refused. Each is well above real use, and listed in docs/limits.md."""
+
+MB = 1024 * 1024
+
+RESPONSE_BYTES = 20 * MB
+LOG_BYTES = 500 * MB
+SUITE_BYTES = 100 * MB
+CASES = 200_000
+TRIALS = 1_000_000
+NESTING = 100
+ALIAS_NODES = 1_000_000
+SKILL_BYTES = 100 * MB
+SKILL_FILES = 10_000
+UNPACKED_BYTES = 500 * MB
+KEPT_FILE_BYTES = 5 * MB
+POOL = 2_000
+PATTERN_SECONDS = 1.0

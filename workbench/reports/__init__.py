@@ -1,0 +1,1 @@
+"""One Report value, built once, and one small writer per format."""

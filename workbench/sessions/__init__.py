@@ -1,0 +1,1 @@
+"""Watching for, starting and driving clients."""

@@ -1,0 +1,1 @@
+"""Format check, hashes, damaged copies, pools and working folders."""

@@ -1,0 +1,1 @@
+"""The terminal app. A screen composes widgets and calls a desk."""
