@@ -27,3 +27,5 @@ class Client(Value, frozen=True):
     """How to turn its memory feature off."""
     keys: tuple[str, ...] = ()
     """Frontmatter keys that it knows beyond the specification's."""
+    copies_narration: bool = False
+    """Its copy command puts the earlier messages of the turn before the final one."""
