@@ -1,0 +1,81 @@
+"""The settings at the top of SKILL.md."""
+
+import re
+
+from workbench.model.value import Value
+
+_FRONTMATTER = re.compile(r"\ufeff?\s*+---[ \t]*\r?\n(.*?)^---[ \t]*(?:\r?\n|\Z)", re.S | re.M)
+_LONGEST = 64_000
+"""Characters. YAML is slow to parse, and real frontmatter is a few lines."""
+
+
+class Field(Value, frozen=True):
+    line: int
+    kind: str
+    """YAML's word for the value: str, int, float, bool, null, timestamp, seq or map."""
+    text: str = ""
+    """A single value as it is spelled."""
+    all_text: bool = True
+    """Is every value of a map a string?"""
+    cut: bool = False
+    """Does a comment end an unquoted value?"""
+
+
+class Frontmatter(Value, frozen=True):
+    fields: dict[str, Field] = {}
+    repeated: dict[str, int] = {}
+    """Keys that are given twice, with the later line."""
+    fault: int | None = None
+    """The line at which it stops being a YAML map."""
+
+    def text(self, key: str) -> str:
+        return self.fields[key].text if key in self.fields else ""
+
+
+def body_start(text: str) -> int:
+    """Where the Markdown begins: 0 if there is no frontmatter."""
+    found = _FRONTMATTER.match(text)
+    return found.end() if found else 0
+
+
+def read_frontmatter(text: str) -> Frontmatter | None:
+    import yaml  # late: the trial screen starts without it
+
+    found = _FRONTMATTER.match(text)
+    if not found:
+        return None
+    block, first = found[1], text.count("\n", 0, found.start(1)) + 1
+    if len(block) > _LONGEST:
+        return Frontmatter(fault=first)
+    try:
+        # Nodes, not values: they know their lines, and aliases stay unexpanded.
+        root = yaml.compose(block, yaml.SafeLoader)
+    except yaml.MarkedYAMLError as error:
+        mark = error.context_mark if error.context and "scalar" in error.context else error.problem_mark
+        return Frontmatter(fault=first + (mark.line if mark else 0))
+    except (yaml.YAMLError, RecursionError, ValueError):
+        return Frontmatter(fault=first)
+    if not isinstance(root, yaml.MappingNode):
+        return Frontmatter(fault=None if root is None else first)
+
+    def kind(node: yaml.Node) -> str:
+        tag = node.tag.rpartition(":")[2]
+        # Clients read YAML 1.2, in which "no" and "on" are words.
+        return "str" if tag == "bool" and str(node.value).lower() not in ("true", "false") else tag
+
+    fields: dict[str, Field] = {}
+    repeated = {}
+    for key, node in root.value:
+        line = first + key.start_mark.line
+        if not isinstance(key, yaml.ScalarNode):
+            return Frontmatter(fault=line)
+        if key.value in fields:
+            repeated[key.value] = line
+        if isinstance(node, yaml.ScalarNode):
+            cut = node.style is None and block[node.end_mark.index :].lstrip(" \t").startswith("#")
+            fields[key.value] = Field(line, kind(node), "" if kind(node) == "null" else node.value, cut=cut)
+        elif isinstance(node, yaml.MappingNode):
+            fields[key.value] = Field(line, "map", all_text=all(kind(pair[1]) == "str" for pair in node.value))
+        else:
+            fields[key.value] = Field(line, "seq")
+    return Frontmatter(fields, repeated)

@@ -1,0 +1,116 @@
+"""A skill as it lies in a folder or a ZIP, faults and all."""
+
+import os
+import stat
+from pathlib import Path
+
+from workbench.files.text import read_bytes
+from workbench.i18n import _
+from workbench.model.limits import MB, NESTING, SKILL_BYTES, SKILL_FILES
+from workbench.model.problem import Problem
+from workbench.model.value import Value
+
+ENTRY = "SKILL.md"
+LITTER = frozenset({".git", ".hg", ".svn", ".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"})
+
+
+class Source(Value, frozen=True):
+    name: str | None
+    """The skill's folder. None in a ZIP that has no folder on top."""
+    files: dict[str, bytes]
+    executables: tuple[str, ...] = ()
+    followed: tuple[str, ...] = ()
+    """Symbolic links to something else in the skill."""
+    unfollowed: tuple[str, ...] = ()
+    """Symbolic links that lead outside the skill, or nowhere."""
+    folder: Path | None = None
+    """None for a ZIP."""
+    wrapper: str = ""
+    """The folders that a ZIP has above the skill's."""
+
+
+def read_source(path: Path) -> Source:
+    """From a folder, its SKILL.md or a ZIP."""
+    # Not resolved: a linked folder is installed under the link's name.
+    path = Path(os.path.abspath(path))
+    try:
+        if path.is_dir():
+            return _read_folder(path)
+        if not os.path.lexists(path):
+            raise Problem(_("{path}: there is no such file. Check the name and the folder.").format(path=path))
+        if is_entry(path.name):
+            return _read_folder(path.parent)
+    except OSError as error:
+        message = _("{path} cannot be read ({cause}). Choose a file that you can open.")
+        raise Problem(message.format(path=error.filename or path, cause=error.strerror)) from None
+    from workbench.skills.archive import read_archive  # late: zipfile is slow to import
+
+    return read_archive(path)
+
+
+def is_entry(name: str) -> bool:
+    """Is this file meant as SKILL.md, however it came to be spelled?"""
+    return name.lower() in ("skill.md", "skills.md", "skill.md.txt", "skill.md.md", "skill.txt", "skill.markdown")
+
+
+def entry_of(files: dict[str, bytes]) -> str | None:
+    return ENTRY if ENTRY in files else next(filter(is_entry, files), None)
+
+
+def is_litter(name: str) -> bool:
+    return name in LITTER or name.startswith("._") or name.endswith(":Zone.Identifier")
+
+
+def is_link(status: os.stat_result) -> bool:
+    """A symbolic link, or a Windows junction."""
+    return stat.S_ISLNK(status.st_mode) or getattr(status, "st_reparse_tag", 0) == 0xA0000003
+
+
+def is_inside(name: str) -> bool:
+    """Does this relative POSIX path stay in its folder, on every system?"""
+    parts = name.replace("\\", "/").split("/")
+    drive = ":" in name if os.name == "nt" else name[1:3] in (":/", ":\\")
+    return not drive and "\0" not in name and len(parts) <= NESTING and all(part.strip(". ") for part in parts)
+
+
+def check_size(path: Path, count: int, size: int) -> None:
+    if count > SKILL_FILES or size > SKILL_BYTES:
+        message = _("{path} holds more than {files} files or {limit} MB. Choose the folder of one skill.")
+        raise Problem(message.format(path=path, files=SKILL_FILES, limit=SKILL_BYTES // MB))
+
+
+def _read_folder(folder: Path) -> Source:
+    root = folder.resolve()
+    found: dict[str, Path] = {}
+    executables, followed, unfollowed = [], [], []
+    count = size = 0
+    waiting: list[tuple[str, tuple[Path, ...]]] = [("", (root,))]
+    while waiting:
+        prefix, trail = waiting.pop()
+        for child in trail[-1].iterdir():
+            if is_litter(child.name):
+                continue
+            name, status = prefix + child.name, child.lstat()
+            if is_link(status):
+                child = Path(os.path.realpath(child))
+                if not (child.is_relative_to(root) and child.exists()) or child in trail:
+                    unfollowed.append(name)
+                    continue
+                followed.append(name)
+                status = child.stat()
+            if not (is_inside(name) and name.encode(errors="replace").decode() == name):
+                message = _("{path}: the name of {file} cannot be used on every computer. Rename it.")
+                raise Problem(message.format(path=folder, file=ascii(name)))
+            if stat.S_ISDIR(status.st_mode):
+                waiting.append((name + "/", (*trail, child)))
+            elif stat.S_ISREG(status.st_mode):
+                found[name] = child
+                size += status.st_size
+                if status.st_mode & stat.S_IXUSR:
+                    executables.append(name)
+            count += 1
+            check_size(folder, count, size)
+    files = {name: read_bytes(found[name], SKILL_BYTES) for name in sorted(found)}
+    return Source(
+        folder.name, files, tuple(sorted(executables)), tuple(sorted(followed)), tuple(sorted(unfollowed)), folder
+    )
