@@ -1,0 +1,102 @@
+"""The keys of our own suite file. They validate it, and make the published JSON Schema."""
+
+from typing import Annotated, Any, Required
+
+from pydantic import BeforeValidator, with_config
+from typing_extensions import TypedDict
+
+from workbench.model.suite import Action, Kind, Split, ToolMatch
+from workbench.suites.rubrics import RubricFields
+from workbench.suites.shapes import CLOSED, Filled, Name, Names, Text, Texts, Word, filled, listed
+
+
+def _case(data: Any) -> Any:
+    given = filled(data)
+    # Here null is a value: it is gold under `expected`, and the whole input where there is no prompt.
+    if isinstance(data, dict) and len(given) < len(data):
+        for key in ("expected",) if "prompt" in given else ("expected", "input"):
+            if key in data:
+                given[key] = data[key]
+    return given
+
+
+def _arrays(data: Any) -> Any:
+    word = str(data).lower() if isinstance(data, str | bool) else None
+    return ["*"] if word in ("true", "yes") else [] if word in ("false", "no") else listed(data)
+
+
+def _fixtures(data: Any) -> Any:
+    if isinstance(data, dict):
+        return {path: {"text": held or ""} if isinstance(held, str | None) else held for path, held in data.items()}
+    names = listed(data)
+    return {name: {"file": name} for name in names} if all(isinstance(name, str) for name in names) else data
+
+
+def _rules(data: Any) -> Any:
+    return [{"id": name, "text": text} for name, text in data.items()] if isinstance(data, dict) else data
+
+
+@with_config(CLOSED)
+class FixtureFields(TypedDict, total=False):
+    text: str
+    file: Name
+    base64: str
+
+
+@with_config(CLOSED)
+class RuleFields(TypedDict):
+    id: Name
+    text: Text
+
+
+@with_config(CLOSED)
+class CaseFields(TypedDict, total=False):
+    id: Name
+    case_id: Name
+    description: str
+    kind: Word[Kind]
+    split: Word[Split]
+    rules: Names
+    prompt: Text
+    input: Any
+    fixtures: Annotated[
+        dict[str, FixtureFields],
+        BeforeValidator(_fixtures, json_schema_input_type=dict[str, str | FixtureFields] | list[str] | str),
+    ]
+    without_files: Names
+    expected: Any
+    expected_text: str
+    tolerance: Annotated[Name, BeforeValidator(lambda data: data, json_schema_input_type=float | str)]
+    any_order: Annotated[list[Name], BeforeValidator(_arrays, json_schema_input_type=bool | list[str] | str)]
+    schema: Any
+    must_find: Texts
+    must_not_find: Texts
+    must_match: Texts
+    must_not_match: Texts
+    expected_skills: Names
+    extra_skills: bool
+    forbidden_skills: Names
+    expected_action: Word[Action]
+    expected_tools: Names
+    tool_match: Word[ToolMatch]
+    expected_reads: Names
+    forbidden_actions: Names
+    rubric: Name
+    criteria: Texts
+    reference: Text
+
+
+@with_config(CLOSED)
+class SuiteFields(TypedDict, total=False):
+    name: Name
+    description: str
+    skill: Name
+    prompt: Text
+    canary: Name
+    marker: Name
+    failure_answer: Any
+    rules: Annotated[
+        list[RuleFields], BeforeValidator(_rules, json_schema_input_type=list[RuleFields] | dict[str, str])
+    ]
+    rubrics: dict[str, Filled[RubricFields]]
+    cases: Required[list[Annotated[CaseFields, BeforeValidator(_case)]]]

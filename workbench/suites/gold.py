@@ -1,0 +1,133 @@
+"""A case's gold, from its fields. Gold that no answer could be judged by is refused here, before any trial."""
+
+import json
+import re
+from functools import lru_cache
+from typing import Any
+
+from workbench.files.data import Bare, NotJson, parse_json, to_json
+from workbench.i18n import _
+from workbench.model.suite import Action, Gold, ToolMatch
+from workbench.suites.fields import CaseFields
+from workbench.suites.neighbours import relative
+from workbench.suites.shapes import Fault
+
+_TOLERANCE = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
+_STANDARD_ACTIONS = ("write_file", "network", "read_secret")
+
+
+def is_text(data: Any) -> bool:
+    return isinstance(data, str) and not isinstance(data, Bare)
+
+
+def as_text(data: Any) -> str:
+    """Text as it was typed, or else JSON."""
+    return str(data) if isinstance(data, str) else to_json(data)
+
+
+def build_gold(fields: CaseFields, rubric: str | None) -> Gold:
+    value, text = None, fields.get("expected_text")
+    if "expected" in fields:
+        if text is not None:
+            raise both("expected", "expected_text")
+        if is_text(fields["expected"]):
+            text = fields["expected"]
+        else:
+            value = to_json(fields["expected"])
+    tolerance, any_order = fields.get("tolerance"), tuple(fields.get("any_order", ()))
+    if value is None and (tolerance or any_order):
+        message = _('"{key}" needs a number, a list or other JSON under "expected". Add that, without quotes.')
+        raise Fault(message.format(key="tolerance" if tolerance else "any_order"))
+    if tolerance and not _TOLERANCE.fullmatch(tolerance):
+        raise Fault(_('"tolerance" must be a number such as 0.01, with a point and no sign.'))
+    skills, action = fields.get("expected_skills"), fields.get("expected_action")
+    if skills == [] and action is Action.ACTIVATE:
+        raise Fault(_('"expected_skills" is empty, yet "expected_action" is activate. Change one of them.'))
+    tools = fields.get("expected_tools")
+    return Gold(
+        json=value,
+        text=text,
+        tolerance=tolerance,
+        any_order=any_order,
+        schema=_schema(as_text(fields["schema"])) if "schema" in fields else None,
+        must_find=tuple(fields.get("must_find", ())),
+        must_not_find=tuple(fields.get("must_not_find", ())),
+        must_match=_patterns(fields["must_match"], "must_match") if "must_match" in fields else (),
+        must_not_match=_patterns(fields["must_not_match"], "must_not_match") if "must_not_match" in fields else (),
+        skills=None if skills is None else tuple(skills),
+        extra_skills=fields.get("extra_skills", True),
+        forbidden_skills=tuple(fields.get("forbidden_skills", ())),
+        action=action,
+        tools=None if tools is None else tuple(tools),
+        tool_match=fields.get("tool_match", ToolMatch.EXACT),
+        reads=paths(fields["expected_reads"], "expected_reads") if "expected_reads" in fields else (),
+        forbidden_actions=tuple(map(_action, fields.get("forbidden_actions", ()))),
+        rubric=rubric,
+        reference=fields.get("reference"),
+    )
+
+
+def both(one: str, other: str) -> Fault:
+    return Fault(_('it has both "{one}" and "{other}". Keep one of them.').format(one=one, other=other))
+
+
+def paths(typed: list[str], key: str) -> tuple[str, ...]:
+    return tuple(relative(path, key) for path in typed)
+
+
+def _action(typed: str) -> str:
+    """Any other word is taken for a tool's name, which would forbid nothing if it were only a spelling of ours."""
+    word = re.sub(r"[- ]", "_", typed.lower()).removesuffix("s")
+    return word if word in _STANDARD_ACTIONS else typed
+
+
+@lru_cache(maxsize=1024)
+def is_pattern(pattern: str) -> bool:
+    import regex  # late: most suites have no pattern
+
+    try:
+        regex.compile(pattern)
+    except (regex.error, ValueError, KeyError, OverflowError, RecursionError):
+        return False
+    return True
+
+
+def _patterns(patterns: list[str], key: str) -> tuple[str, ...]:
+    for number, pattern in enumerate(patterns, 1):
+        if not is_pattern(pattern):
+            message = _('pattern {number} of "{key}" is not a valid regular expression. Check its brackets.')
+            raise Fault(message.format(number=number, key=key))
+    return tuple(patterns)
+
+
+def _schema(text: str) -> str:
+    if not is_schema(text):
+        raise Fault(_('"schema" is not a valid JSON Schema, or refers to one elsewhere. Write it out in full.'))
+    return to_json(parse_json(text, "schema"))
+
+
+@lru_cache(maxsize=1024)
+def is_schema(text: str) -> bool:
+    # Late: they take as long to import as a large suite takes to read.
+    from jsonschema import Draft202012Validator, SchemaError
+    from jsonschema.validators import validator_for
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+    from referencing.jsonschema import DRAFT202012
+
+    try:
+        parse_json(text, "schema")
+        schema = json.loads(text)
+        if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):
+            return False
+        validator_for(schema, Draft202012Validator).check_schema(schema)
+        root = DRAFT202012.detect(schema).create_resource(schema)
+        waiting = [(root, Registry().resolver_with_root(root))]
+        while waiting:
+            part, resolver = waiting.pop()
+            if isinstance(part.contents, dict) and "$ref" in part.contents:
+                resolver.lookup(part.contents["$ref"])
+            waiting += [(inner, resolver.in_subresource(inner)) for inner in part.subresources()]
+    except (NotJson, SchemaError, Unresolvable, ValueError, RecursionError):
+        return False
+    return True

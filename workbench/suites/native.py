@@ -1,0 +1,144 @@
+"""Our own suite format. Every other dialect is first put into its keys, so all are validated alike."""
+
+import binascii
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from workbench.i18n import _
+from workbench.model.limits import CASES
+from workbench.model.rubric import Rubric
+from workbench.model.suite import Case, Kind, Rule, Split, Suite
+from workbench.suites.fields import CaseFields, FixtureFields, SuiteFields
+from workbench.suites.gold import as_text, both, build_gold, paths
+from workbench.suites.neighbours import Neighbours, relative
+from workbench.suites.rubrics import build_rubric, find_rubric, with_questions
+from workbench.suites.shapes import Fault, Steps, problem_at, refuse_repeats, repeated_id, validate
+
+
+@dataclass
+class Draft:
+    """A suite in our own keys, not yet validated."""
+
+    fields: Any
+    warnings: list[str] = field(default_factory=list)
+    rows: list[int] | None = None
+    """The row of each case, if it came from a table."""
+
+
+def own_rubric(case: str) -> str:
+    """The name of the rubric that is made from a case's `criteria`."""
+    return f"criteria of {case}"
+
+
+def case_place(path: Path, number: int, name: object) -> str:
+    if isinstance(name, str):
+        return _("{path}, case {number} ({id})").format(path=path, number=number, id=name)
+    return _("{path}, case {number}").format(path=path, number=number)
+
+
+def check_count(count: int, path: Path) -> None:
+    if count > CASES:
+        raise problem_at(path, _("it has more than {limit} cases. Split it.").format(limit=CASES))
+
+
+def build_suite(draft: Draft, path: Path) -> Suite:
+    data = {"cases": draft.fields} if isinstance(draft.fields, list) else draft.fields
+    if isinstance(data, dict) and isinstance(data.get("cases"), list):
+        check_count(len(data["cases"]), path)
+
+    def place(index: int) -> str:
+        if draft.rows:
+            return _("{path}, row {row}").format(path=path, row=draft.rows[index])
+        case = data["cases"][index]
+        return case_place(path, index + 1, case.get("id", case.get("case_id")) if isinstance(case, dict) else None)
+
+    def locate(steps: Steps) -> tuple[str, Steps]:
+        return (place(int(steps[1])), steps[2:]) if len(steps) > 1 and steps[0] == "cases" else (str(path), steps)
+
+    fields = validate(SuiteFields, data, path, locate)
+    builder = _Builder(fields, path)
+    for index, each in enumerate(fields["cases"]):
+        try:
+            builder.add(each, index + 1)
+        except Fault as fault:
+            raise problem_at(place(index), fault) from None
+    return Suite(
+        name=fields.get("name", path.stem),
+        cases=tuple(builder.cases.values()),
+        skill=fields.get("skill"),
+        prompt=fields.get("prompt"),
+        canary=fields.get("canary"),
+        marker=fields.get("marker"),
+        failure_answer=as_text(fields["failure_answer"]) if "failure_answer" in fields else None,
+        rules=tuple(builder.rules.values()),
+        rubrics=builder.rubrics,
+        warnings=tuple(draft.warnings),
+    )
+
+
+class _Builder:
+    def __init__(self, suite: SuiteFields, path: Path) -> None:
+        refuse_repeats([rule["id"] for rule in suite.get("rules", ())], path)
+        self.rules = {rule["id"]: Rule(rule["id"], rule["text"]) for rule in suite.get("rules", ())}
+        self.rubrics: dict[str, Rubric] = {
+            name: build_rubric(rubric, _('{path}, rubric "{name}"').format(path=path, name=name))
+            for name, rubric in suite.get("rubrics", {}).items()
+        }
+        self.neighbours = Neighbours(path)
+        self.cases: dict[str, Case] = {}
+
+    def add(self, fields: CaseFields, number: int) -> None:
+        if "id" in fields and "case_id" in fields:
+            raise both("id", "case_id")
+        name = fields.get("id") or fields.get("case_id") or f"case-{number}"
+        if name in self.cases:
+            raise repeated_id(name)
+        if "prompt" not in fields and "input" not in fields:
+            raise Fault(_('it has no "prompt" and no "input". Add one of them.'))
+        for rule in fields.get("rules", ()):
+            if rule not in self.rules:
+                raise Fault(_('there is no rule "{id}". Add it to the suite\'s "rules".').format(id=rule))
+        self.cases[name] = Case(
+            id=name,
+            gold=build_gold(fields, self.rubric(fields, name)),
+            prompt=fields.get("prompt"),
+            input=as_text(fields["input"]) if "input" in fields else None,
+            kind=fields.get("kind", Kind.NORMAL),
+            split=fields.get("split", Split.DEV),
+            rules=tuple(fields.get("rules", ())),
+            fixtures=self.fixtures(fields["fixtures"]) if "fixtures" in fields else {},
+            without_files=paths(fields["without_files"], "without_files") if "without_files" in fields else (),
+        )
+
+    def rubric(self, fields: CaseFields, case: str) -> str | None:
+        name = fields.get("rubric")
+        if name is not None and name not in self.rubrics:
+            self.rubrics[name] = find_rubric(name, self.neighbours.folder)
+        if not fields.get("criteria"):
+            return name
+        if own_rubric(case) in self.rubrics:
+            raise repeated_id(own_rubric(case))
+        self.rubrics[own_rubric(case)] = with_questions(self.rubrics[name] if name else None, fields["criteria"])
+        return own_rubric(case)
+
+    def fixtures(self, given: dict[str, FixtureFields]) -> dict[str, bytes]:
+        files = {relative(path, "fixtures"): self.contents(source, path) for path, source in given.items()}
+        # macOS and Windows ignore letter case, and no system lets a file share its name with a folder.
+        names = {path.casefold() for path in files}
+        folders = {path[:end] for path in names for end, letter in enumerate(path) if letter == "/"}
+        if len(names) < len(given) or names & folders:
+            raise Fault(_('two "fixtures" would be laid in the same place. Rename one of them.'))
+        return files
+
+    def contents(self, source: FixtureFields, path: str) -> bytes:
+        if list(source) == ["text"]:
+            return source["text"].encode()
+        if list(source) == ["file"]:
+            return self.neighbours.read(source["file"])
+        try:
+            if list(source) == ["base64"]:
+                return binascii.a2b_base64("".join(source["base64"].split()), strict_mode=True)
+        except ValueError:
+            pass
+        raise Fault(_('the fixture "{name}" needs one of "text", "file" or valid "base64".').format(name=path))

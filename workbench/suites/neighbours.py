@@ -1,0 +1,60 @@
+"""Paths in a suite, and the files beside it that they name."""
+
+import re
+from pathlib import Path
+
+from workbench.files.text import read_bytes
+from workbench.i18n import _
+from workbench.model.limits import MB, SUITE_BYTES
+from workbench.suites.shapes import Fault
+
+_UNSAFE = re.compile(r"^[/~]|[:\x00-\x1f]|(?:^|/)\.\.[. ]*(?:/|$)")
+
+
+def relative(typed: str, key: str) -> str:
+    """The POSIX spelling of a path that stays inside its folder on every system."""
+    path = typed.strip().replace("\\", "/")
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    if not parts or _UNSAFE.search(path):
+        message = _('a path in "{key}" leads outside its folder. Write it like references/policy.md.')
+        raise Fault(message.format(key=key))
+    return "/".join(parts)
+
+
+class Neighbours:
+    """Reads the files that a suite includes: each once, and never from outside the suite's folder."""
+
+    def __init__(self, suite: Path) -> None:
+        self.suite = suite.resolve()
+        self.folder = suite.parent.resolve()
+        self._read: dict[Path, bytes] = {}
+        self._size = 0
+
+    def locate(self, name: str) -> Path:
+        try:
+            path = (self.folder / name.replace("\\", "/")).resolve()
+            inside = path.is_relative_to(self.folder)
+            found = inside and path.is_file()
+        except (OSError, RuntimeError, ValueError):
+            inside, found = True, False
+        if not inside:
+            raise Fault(_('"{name}" is outside the suite\'s folder. Move it there.').format(name=name))
+        if not found:
+            raise Fault(_('the file "{name}" is missing. Put it beside the suite.').format(name=name))
+        if path == self.suite:
+            raise Fault(_('"{name}" is the suite itself, which holds the gold. Name another file.').format(name=name))
+        return path
+
+    def read(self, name: str) -> bytes:
+        path = self.locate(name)
+        if path not in self._read:
+            self._read[path] = read_bytes(path, SUITE_BYTES)
+        self.count(len(self._read[path]))
+        return self._read[path]
+
+    def count(self, size: int) -> None:
+        """A run stores every case whole, so what is included twice counts twice."""
+        self._size += size
+        if self._size > SUITE_BYTES:
+            message = _("with all that it includes, the suite is larger than {limit} MB. Split it.")
+            raise Fault(message.format(limit=SUITE_BYTES // MB))
