@@ -11,10 +11,9 @@ from workbench.model.problem import Problem
 from workbench.model.skill import Skill
 from workbench.skills.cutting import cut
 from workbench.skills.loading import description_and_body
-from workbench.skills.prose import CJK, MARKER, is_prose, spans, unwrapped
+from workbench.skills.prose import CJK, bare, is_prose, spans
 from workbench.skills.source import entry_of
 
-_DECORATION = re.compile(rf"^{MARKER}|[\s*`]")
 _CJK_OR_WORD = re.compile(rf"[{CJK}]|[^\s{CJK}]+")
 
 
@@ -82,9 +81,6 @@ def _without_sentence(skill: Skill, sentence: str) -> dict[str, bytes]:
 
 
 def _as_sentence(text: str, sentence: str) -> list[tuple[int, int]]:
-    def bare(words: str) -> str:
-        return _DECORATION.sub("", unwrapped(words)).rstrip(".。")
-
     wanted = bare(sentence)
     return [(span.start, span.end) for span in spans(text) if bare(text[span.start : span.end]) == wanted]
 

@@ -52,15 +52,15 @@ def skill_zip(skill: Skill) -> bytes:
 
 def description_and_body(skill: Skill) -> tuple[str, str]:
     """Of SKILL.md. The description is empty where it cannot be read."""
-    text = _entry_text(skill.files)
+    text = entry_text(skill.files)
     return (read_frontmatter(text) or Frontmatter()).text("description").strip(), text[body_start(text) :].strip()
 
 
-def _entry_text(files: dict[str, bytes]) -> str:
-    return decode(files.get(entry_of(files) or ENTRY, b"")).replace("\r\n", "\n")
+def entry_text(files: dict[str, bytes]) -> str:
+    return decode(files.get(entry_of(files) or ENTRY, b"")).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _name_without_folder(source: Source, archive: Path) -> str:
-    declared = (read_frontmatter(_entry_text(source.files)) or Frontmatter()).text("name")
+    declared = (read_frontmatter(entry_text(source.files)) or Frontmatter()).text("name")
     usable = (name for name in (declared, archive.stem) if is_inside(name) and not {"/", "\\"} & set(name))
     return next(usable, "skill")

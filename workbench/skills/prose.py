@@ -16,6 +16,7 @@ CJK = "\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef"
 MARKER = r"(?:(?:[-*+]|\d{1,9}[.)])[ \t]+(?:\[[ xX]\][ \t]+)?|[•・●][ \t]*)"
 """What opens a list item."""
 
+_DECORATION = re.compile(rf"^{MARKER}|[\s*`]")
 _GUTTER = re.compile(r"[ \t>]*")
 _OPENING = re.compile(rf"[ \t>]*{MARKER}*")
 _TAG_LINE = re.compile(r"(?:</?[\w-]+(?: [^<>]*)?>|<!--.*-->|\[![A-Z]+\])$")
@@ -48,6 +49,11 @@ def is_prose(file: str) -> bool:
 
 def unwrapped(text: str) -> str:
     return _WRAP.sub(" ", _CJK_WRAP.sub("", text)).strip()
+
+
+def bare(sentence: str) -> str:
+    """What stays the same however a sentence is wrapped, marked up or retyped."""
+    return _DECORATION.sub("", unwrapped(sentence)).rstrip(".。")
 
 
 def spans(text: str) -> Iterator[Span]:

@@ -1,0 +1,1 @@
+"""The format check's rules, one family a module. Each module's `check` yields findings."""

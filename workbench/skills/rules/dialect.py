@@ -1,0 +1,102 @@
+"""Keys, syntax and limits that belong to one client and not to another."""
+
+import re
+from collections.abc import Iterator
+from difflib import get_close_matches
+
+from workbench.clients.registry import CLIENT_IDS, client
+from workbench.i18n import N_
+from workbench.model.skill import Finding
+from workbench.skills.frontmatter import Frontmatter
+from workbench.skills.rules.fields import SPECIFIED
+from workbench.skills.rules.subject import Subject, error, warning
+
+_SYNTAX = (
+    ("claude-code", re.compile(r"\$ARGUMENTS\b|\$\{?CLAUDE_(?:SKILL_DIR|SESSION_ID|PLUGIN_\w+|PROJECT_DIR)\}?")),
+    ("claude-code", re.compile(r"(?<!\S)!`[^`\s][^`\n]{0,200}`")),
+    ("copilot-vscode", re.compile(r"#tool:[\w/-]+")),
+)
+_CODEX_SETTINGS = "agents/openai.yaml"
+_INSTALLED_PATH = re.compile(r"\.(?:agents|claude|codex|copilot|cursor|gemini|github|opencode)/skills/([\w-]+)")
+_FOREIGN = N_("{0} works only in {1}. Elsewhere, say the same in plain words in the instructions.")
+_UPLOAD_DESCRIPTION = 200
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    if subject.frontmatter:
+        yield from _keys(subject, subject.frontmatter)
+        yield from _tool_list(subject, subject.frontmatter)
+        yield from _listing(subject, subject.frontmatter)
+        if subject.habits.uploaded:
+            yield from _upload(subject.frontmatter)
+    yield from _syntax(subject)
+
+
+def _keys(subject: Subject, frontmatter: Frontmatter) -> Iterator[Finding]:
+    known = (*SPECIFIED, *(subject.client.keys if subject.client else ()))
+    for key, field in frontmatter.fields.items():
+        if key in known:
+            continue
+        owners = [profile.title for profile in map(client, CLIENT_IDS) if key in profile.keys]
+        if subject.habits.uploaded:
+            words = N_('claude.ai refuses a skill with the key "{0}". Delete it, or move it under "metadata".')
+            yield error(words, key, line=field.line)
+        elif owners:
+            yield warning(_FOREIGN, f'"{key}"', ", ".join(owners), line=field.line)
+        elif near := get_close_matches(key.lower(), known, n=1, cutoff=0.8):
+            yield warning(N_('"{0}" is not a known key. Did you mean "{1}"?'), key, near[0], line=field.line)
+        else:
+            yield warning(N_('"{0}" is not a known key. Move it under "metadata".'), key, line=field.line)
+
+
+def _tool_list(subject: Subject, frontmatter: Frontmatter) -> Iterator[Finding]:
+    field = frontmatter.fields.get("allowed-tools")
+    takes_lists = subject.client and subject.client.id in ("claude-code", "copilot-cli")
+    if field and not takes_lists and (field.kind in ("seq", "map") or "," in re.sub(r"\([^()]*\)", "", field.text)):
+        words = N_(
+            'Not every client reads this form of "allowed-tools". Write one line, with spaces between the tools.'
+        )
+        yield warning(words, line=field.line)
+
+
+def _listing(subject: Subject, frontmatter: Frontmatter) -> Iterator[Finding]:
+    """What keeps the agent from choosing the skill."""
+    longest, key = subject.habits.listing_length, "when_to_use"
+    if longest and key in frontmatter.fields and len(frontmatter.text("description") + frontmatter.text(key)) > longest:
+        words = N_('This client cuts "description" and "when_to_use" at {0} characters together. Shorten them.')
+        yield warning(words, longest, line=frontmatter.fields[key].line)
+    key = "disable-model-invocation"
+    if subject.client and key in subject.client.keys and frontmatter.text(key).lower() == "true":
+        words = N_('With "{0}" the agent never chooses this skill by itself. Delete the line if it should.')
+        yield warning(words, key, line=frontmatter.fields[key].line)
+
+
+def _upload(frontmatter: Frontmatter) -> Iterator[Finding]:
+    description = frontmatter.text("description")
+    refused = N_('claude.ai may refuse "{0}" in the {1}. Reword it.')
+    for key, pattern in (("name", "claude|anthropic"), ("description", "[<>]")):
+        if found := re.search(pattern, frontmatter.text(key)):
+            yield (error if key == "description" else warning)(
+                refused, found[0], key, line=frontmatter.fields[key].line
+            )
+    if len(description) > _UPLOAD_DESCRIPTION:
+        words = N_("claude.ai may refuse a description of more than {0} characters. Shorten it.")
+        yield warning(words, _UPLOAD_DESCRIPTION, line=frontmatter.fields["description"].line)
+
+
+def _syntax(subject: Subject) -> Iterator[Finding]:
+    here = subject.client.id if subject.client else None
+    if here != "codex" and _CODEX_SETTINGS in subject.source.files:
+        yield warning(_FOREIGN, _CODEX_SETTINGS, client("codex").title, file=_CODEX_SETTINGS)
+    first: dict[str, Finding] = {}
+    for number, line in enumerate(subject.text.split("\n"), 1):
+        for owner, pattern in _SYNTAX:
+            for used in pattern.findall(line) if owner != here else ():
+                first.setdefault(used, warning(_FOREIGN, used, client(owner).title, line=number))
+        for path in _INSTALLED_PATH.finditer(line):
+            if path[1] == subject.source.name:
+                words = N_(
+                    "{0} is only one of the places where the skill may lie. Write paths from the skill's folder."
+                )
+                first.setdefault(path[0], warning(words, path[0], line=number))
+    yield from first.values()

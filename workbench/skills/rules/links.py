@@ -1,0 +1,89 @@
+"""Does everything that the skill points to come along with it?"""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from workbench.files.text import decode
+from workbench.i18n import N_
+from workbench.model.skill import Finding
+from workbench.skills.rules.pointers import Pointer, pointers
+from workbench.skills.rules.subject import Subject, error, warning
+
+_ABSOLUTE = re.compile(r"/|~/|[A-Za-z]:/|file:")
+_MATERIAL = ("assets/", "templates/", "examples/", "evals/", "node_modules/")
+"""Their Markdown is for the agent to copy, and its links are meant for where the copy will lie."""
+
+
+class _Contents:
+    """The skill's files and folders, by every spelling that might mean them."""
+
+    def __init__(self, subject: Subject) -> None:
+        names = [*subject.source.files, *subject.source.unfollowed]
+        folders = {name[:at] for name in names for at, letter in enumerate(name) if letter == "/"}
+        self.exact = {unicodedata.normalize("NFC", name): name for name in (".", *names, *sorted(folders))}
+        self.any_case = {spelled.lower(): name for spelled, name in self.exact.items()}
+        self.by_last_part = {posixpath.basename(name).lower(): name for name in names}
+
+
+def check(subject: Subject) -> Iterator[Finding]:
+    """A fault is an error in the files that SKILL.md leads to, and a warning in the others."""
+    contents, files = _Contents(subject), subject.source.files
+    unread = {name: None for name in files if name.lower().endswith(".md") and not name.startswith(_MATERIAL)}
+    waiting = [subject.entry] if subject.entry else []
+    needed = set(waiting)
+    while subject.entry and (waiting or unread):
+        file = waiting.pop() if waiting else unread.popitem()[0]
+        unread.pop(file, None)
+        text = subject.text if file == subject.entry else decode(files[file]).replace("\r\n", "\n").replace("\r", "\n")
+        told = set()
+        for pointer in sorted(pointers(text), key=lambda pointer: (not pointer.linked, pointer.doubtful)):
+            places = _places(file, pointer.path)
+            target = next((contents.exact[place] for place in places if place in contents.exact), None)
+            if file in needed and target and target in unread and target not in needed:
+                needed.add(target)
+                waiting.append(target)
+            if places[0] not in told and (target is None or "\\" in pointer.path):
+                told.add(places[0])
+                certain = file in needed and _is_certain(pointer, in_entry=file == subject.entry)
+                yield from _fault(contents, file, pointer, target, certain)
+
+
+def _places(file: str, path: str) -> list[str]:
+    """Authors write paths from the file's folder or from the skill's, and agents try both."""
+    path = unicodedata.normalize("NFC", path.replace("\\", "/"))
+    return [posixpath.normpath(posixpath.join(base, path)) for base in (posixpath.dirname(file), "")]
+
+
+def _is_certain(pointer: Pointer, in_entry: bool) -> bool:
+    if pointer.linked:
+        # References are often pages copied from a site, whose links lead to the site's other pages.
+        return in_entry or (not pointer.path.startswith("/") and bool(posixpath.splitext(pointer.path)[1]))
+    return in_entry and not pointer.doubtful
+
+
+def _fault(contents: _Contents, file: str, pointer: Pointer, target: str | None, certain: bool) -> Iterator[Finding]:
+    path, line, places = pointer.path, pointer.line, _places(file, pointer.path)
+    finding = error if certain else warning
+    if target:
+        yield warning(
+            N_("{0} works only on Windows. Write it with / in place of each backslash."), path, file=file, line=line
+        )
+    elif _ABSOLUTE.match(path.replace("\\", "/")) or places[0].partition("/")[0] == "..":
+        words = N_("{0} lies outside the skill's folder and does not move with it. Copy it in and change the link.")
+        yield finding(words, path, file=file, line=line)
+    elif spelled := next(filter(None, (contents.any_case.get(place.lower()) for place in places)), None):
+        words = N_("The text says {0} but the file is {1}, and letter case matters on Linux. Make them the same.")
+        yield finding(words, path, spelled, file=file, line=line)
+    elif not pointer.linked and (file != "SKILL.md" and not places[1].startswith("scripts/")):
+        return
+    else:
+        # A script may be the project's own rather than the skill's, or serve only one optional step.
+        finding = finding if pointer.linked or places[1].startswith("reference") else warning
+        if moved := contents.by_last_part.get(posixpath.basename(places[0]).lower()):
+            yield finding(
+                N_("{0} is not in the skill, but {1} is. Correct the path."), path, moved, file=file, line=line
+            )
+        else:
+            yield finding(N_("{0} is not in the skill. Copy it in, or correct the path."), path, file=file, line=line)
