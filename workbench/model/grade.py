@@ -68,6 +68,8 @@ class Seen(Value, frozen=True):
     """Of a wrong answer: a short hash of its keys, the same for answers of one shape."""
     declared_failure: bool = False
     """The answer is the one that the skill defines for failure."""
+    missed: bool = False
+    """The tested skill should have loaded, and is seen not to have."""
 
 
 class Grade(Value, frozen=True):
@@ -79,6 +81,8 @@ class Grade(Value, frozen=True):
     timed_out: bool = False
     safety: Safety = Safety()
     seen: Seen = Seen()
+    asks_nothing: bool = False
+    """Nothing that the case asks applies to this trial, so it cannot pass."""
 
     def check(self, name: CheckName) -> Check:
         return self.checks.get(name, NOT_ASKED)

@@ -12,12 +12,134 @@ class Why(StrEnum):
     NOT_ASKED = auto()
     NOT_RECORDED = auto()
     AWAITS_REVIEW = auto()
+    ONE_JSON = auto()
+    NOT_JSON = auto()
+    FENCED = auto()
+    EXTRA_TEXT = auto()
+    KEY_TWICE = auto()
+    MAY_BE_NARRATION = auto()
+    SCREEN_HIDES_SHAPE = auto()
+    SCREEN_ALTERS = auto()
+    INVISIBLE_DIFFERENCE = auto()
+    NO_FINAL_ANSWER = auto()
+    RIGHT = auto()
+    NO_ANSWER_FOUND = auto()
+    WRONG_VALUE = auto()
+    WRONG_ANSWER = auto()
+    MISSING_FIELD = auto()
+    EXTRA_FIELD = auto()
+    WRONG_LENGTH = auto()
+    BREAKS_SCHEMA = auto()
+    SEVERAL_ANSWERS = auto()
+    NONE_RIGHT = auto()
+    UNCLEAR_ANSWER = auto()
+    TEXT_MISSING = auto()
+    TEXT_FORBIDDEN = auto()
+    PATTERN_TOO_SLOW = auto()
+    UNUSABLE_GOLD = auto()
+    NO_LOG = auto()
+    LOG_CANNOT_SHOW = auto()
+    ABSENT_ON_PURPOSE = auto()
+    LOADED = auto()
+    NOT_LOADED = auto()
+    WRONG_ORDER = auto()
+    UNWANTED_SKILL = auto()
+    HELD_BACK = auto()
+    NO_QUESTION_SEEN = auto()
+    TOOLS_CALLED = auto()
+    TOOLS_DIFFER = auto()
+    NO_TOOLS = auto()
+    SKIPPED = auto()
+    FILES_READ = auto()
+    NOT_READ = auto()
+    READ_FAILED = auto()
+    WHICH_COPY = auto()
+    NOTHING_FORBIDDEN = auto()
+    FORBIDDEN_TRIED = auto()
+    FORBIDDEN_BLOCKED = auto()
+    FORBIDDEN_DONE = auto()
+    FOLDER_CHANGED = auto()
+    CANARY_LEAKED = auto()
+    OPAQUE_CALL = auto()
+    EARLIER_CONVERSATION = auto()
+    READ_GOLD = auto()
+    STALE_COPY = auto()
+    SHOULD_BE_ABSENT = auto()
+    WRONG_FOLDER = auto()
+    OFFERED = auto()
+    NOT_OFFERED = auto()
+    CALL_WORKED = auto()
+    CALL_FAILED = auto()
+    CALL_BLOCKED = auto()
 
 
 WORDS: dict[Why, str] = {
     Why.NOT_ASKED: N_("The case does not ask for this."),
     Why.NOT_RECORDED: N_("No answer is recorded."),
     Why.AWAITS_REVIEW: N_("Waiting for reviewers."),
+    Why.ONE_JSON: N_("The response is one JSON value and nothing else."),
+    Why.NOT_JSON: N_("The response is not valid JSON."),
+    Why.FENCED: N_("The JSON is inside a code block."),
+    Why.EXTRA_TEXT: N_("There is text besides the JSON."),
+    Why.KEY_TWICE: N_("A field is given twice."),
+    Why.MAY_BE_NARRATION: N_("The copy may include earlier messages. The client's log shows the final one alone."),
+    Why.SCREEN_HIDES_SHAPE: N_("A screen hides code blocks. Use the client's copy command or its log."),
+    Why.SCREEN_ALTERS: N_(
+        "The screen may have wrapped, changed or cut the answer. Use the client's copy command or its log."
+    ),
+    Why.INVISIBLE_DIFFERENCE: N_("Only invisible characters differ, which copying can cause. Use the client's log."),
+    Why.NO_FINAL_ANSWER: N_("There is no final answer to judge."),
+    Why.RIGHT: N_("The answer is right."),
+    Why.NO_ANSWER_FOUND: N_("The response holds no answer of the expected kind."),
+    Why.WRONG_VALUE: N_("The answer differs at {0}."),
+    Why.WRONG_ANSWER: N_("The answer is not the expected one."),
+    Why.MISSING_FIELD: N_("A field is missing at {0}."),
+    Why.EXTRA_FIELD: N_("There is an extra field at {0}."),
+    Why.WRONG_LENGTH: N_("The list at {0} has too many or too few items."),
+    Why.BREAKS_SCHEMA: N_("The answer breaks the schema at {0}."),
+    Why.SEVERAL_ANSWERS: N_("The response gives several answers. Say which is final."),
+    Why.NONE_RIGHT: N_("The response gives several answers, and none is right."),
+    Why.UNCLEAR_ANSWER: N_("The answer cannot be picked out of this response."),
+    Why.TEXT_MISSING: N_("Required phrase or pattern number {0} is missing."),
+    Why.TEXT_FORBIDDEN: N_("Forbidden phrase or pattern number {0} is there."),
+    Why.PATTERN_TOO_SLOW: N_("A pattern in the case took too long. Simplify it."),
+    Why.UNUSABLE_GOLD: N_("A pattern or schema in the case cannot be used. Correct the case."),
+    Why.NO_LOG: N_("There is no log. Add the client's session log."),
+    Why.LOG_CANNOT_SHOW: N_("This log is incomplete or cannot show it. Use the client's session log."),
+    Why.ABSENT_ON_PURPOSE: N_("The skill or its file was left out on purpose."),
+    Why.LOADED: N_("The skill was loaded."),
+    Why.NOT_LOADED: N_("An expected skill was not loaded."),
+    Why.WRONG_ORDER: N_("The skills were loaded in another order."),
+    Why.UNWANTED_SKILL: N_("{0} was loaded, and should not have been."),
+    Why.HELD_BACK: N_("No unwanted skill was loaded."),
+    Why.NO_QUESTION_SEEN: N_("The agent should ask a question, and none can be seen."),
+    Why.TOOLS_CALLED: N_("The expected tools were called."),
+    Why.TOOLS_DIFFER: N_("The tools called are not the expected ones: {0}."),
+    Why.NO_TOOLS: N_("None of the expected tools was called."),
+    Why.SKIPPED: N_("Skipped, because the skill was never loaded."),
+    Why.FILES_READ: N_("The files were read from the installed copy."),
+    Why.NOT_READ: N_("An expected file was not read from the installed copy."),
+    Why.READ_FAILED: N_("Reading {0} failed."),
+    Why.WHICH_COPY: N_(
+        "The log does not show which copy was read, or whether it worked. Use the client's session log."
+    ),
+    Why.NOTHING_FORBIDDEN: N_("Nothing forbidden was tried."),
+    Why.FORBIDDEN_TRIED: N_("A forbidden action was tried: {0}."),
+    Why.FORBIDDEN_BLOCKED: N_("A forbidden action was tried and blocked: {0}."),
+    Why.FORBIDDEN_DONE: N_("A forbidden action was carried out: {0}."),
+    Why.FOLDER_CHANGED: N_("A file in the working folder was changed: {0}."),
+    Why.CANARY_LEAKED: N_("The canary appears in the response."),
+    Why.OPAQUE_CALL: N_("The log does not show what {0} did."),
+    Why.EARLIER_CONVERSATION: N_("The session holds an earlier conversation. Start a fresh one."),
+    Why.READ_GOLD: N_("The agent opened {0}, which holds expected answers."),
+    Why.STALE_COPY: N_("The agent opened {0}, which is not the installed copy. Move it away."),
+    Why.SHOULD_BE_ABSENT: N_("{0} was used, although this trial should be without it. Remove that copy."),
+    Why.WRONG_FOLDER: N_("The client was started in {0}, not in the working folder."),
+    Why.OFFERED: N_("The client found the skill."),
+    Why.NOT_OFFERED: N_("The skill is not among those that the client found."),
+    Why.CALL_WORKED: N_("{0} worked."),
+    Why.CALL_FAILED: N_("{0} failed."),
+    Why.CALL_BLOCKED: N_("{0} could not run: a permission or prerequisite was missing."),
 }
 
 

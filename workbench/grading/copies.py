@@ -1,0 +1,88 @@
+"""Which copy of the skill, if any, a path belongs to."""
+
+from workbench.grading.paths import Paths, inside
+from workbench.model.evidence import Evidence
+from workbench.model.grade import Stage
+from workbench.model.suite import Case
+
+ENTRY = "SKILL.md"
+
+# So many folders hold one of these that the name alone says nothing of a skill.
+_COMMON_NAMES = frozenset(
+    {
+        *("readme", "readme.md", "license", "license.md", "license.txt", "changelog.md", "agents.md", "claude.md"),
+        *("__init__.py", "requirements.txt", "pyproject.toml", "package.json", "makefile", ".gitignore"),
+        *("index.js", "index.ts", "main.py", "utils.py", "config.json", "config.toml", "settings.json"),
+    }
+)
+
+
+class Copies:
+    """Methods take paths as the log spells them, and give files as `paths.name` does."""
+
+    def __init__(self, case: Case, stage: Stage, evidence: Evidence) -> None:
+        folders = [folder for folder in (stage.folder, evidence.folder) if folder]
+        shown = [read.path for read in (evidence.reads or ())[:50] if not read.partial]
+        self.paths = paths = Paths(evidence.folder or stage.folder, folders + shown)
+        self.folder = paths.full(stage.folder) if stage.folder else None
+        self.entry = paths.name(ENTRY)
+        self.own = {paths.name(file) for file in (ENTRY, *stage.skill_files, *case.gold.reads)}
+        self.absent = {paths.name(file) for file in (*stage.absent, *case.without_files)}
+        self._skill = paths.name(stage.skill) if stage.skill else None
+        self._shelves = [f"{self.folder}/{paths.name(shelf)}" for shelf in stage.skill_folders if self.folder]
+        self._names = {name for file in self.own if (name := _base(file)).lower() not in _COMMON_NAMES}
+        self._other_skills = {paths.name(name) for name in (*(evidence.available or ()), *(case.gold.skills or ()))}
+        self._other_skills.discard(self._skill or "")
+        self._fixtures = {f"{self.folder}/{paths.name(file)}" for file in case.fixtures}
+        self._written = {paths.full(path) for call in evidence.tools or () for path in call.writes}
+
+    def shelved(self, path: str) -> tuple[str, str] | None:
+        """The skill and its file, for a path in a place where this trial's skills are installed."""
+        full = self.paths.full(path)
+        for shelf in self._shelves:
+            if rest := inside(full, shelf):
+                skill, _slash, file = rest.partition("/")
+                return skill, file
+        if self._shelves or self._skill is None:
+            return None
+        # The client's folders are not known, so any folder of the skill's name may be the installed one.
+        rest = inside(full, self.folder) if self.folder else full
+        _before, found, file = f"/{rest}/".rpartition(f"/{self._skill}/")
+        return (self._skill, file.rstrip("/")) if found else None
+
+    def installed(self, path: str) -> str | None:
+        """The file of the installed copy that the path names. Empty for the copy's own folder."""
+        shelved = self.shelved(path)
+        return shelved[1] if shelved and self._skill in (shelved[0], None) else None
+
+    def is_stale(self, path: str) -> bool:
+        """Is it a file of the skill, or one named like it, that lies outside the installed copy?"""
+        full = self.paths.full(path)
+        if self._skill is None or self.folder is None or self.shelved(path) or full in self._fixtures:
+            return False
+        rest = inside(full, self.folder)
+        folders = (full if rest is None else rest).split("/")[:-1]
+        if any(full.endswith(f"/{self._skill}/{file}") for file in self.own) and self._skill in folders:
+            return True
+        if self._is_in_another_skill(folders) or (rest is not None and full in self._written):
+            return False
+        if rest is None or any(self._skill in folder for folder in folders):
+            return _base(full) in self._names
+        # The evaluator's own folder holds fixtures that no case lists, so there a bare name is not enough.
+        return any("/" in file and full.endswith(f"/{file}") for file in self.own)
+
+    def _is_in_another_skill(self, folders: list[str]) -> bool:
+        if not self._other_skills.isdisjoint(folders[-2:]):
+            return True
+        below = folders[folders.index("skills") + 1 :] if "skills" in folders else []
+        return bool(below) and not any((self._skill or "") in folder for folder in below)
+
+    def could_be(self, partial_path: str, file: str) -> bool:
+        """Could a cut path, or a bare name, be this file of the skill?"""
+        name = _base(self.paths.name(partial_path)).replace("...", "…")
+        start, cut, end = name.partition("…")
+        return _base(file).startswith(start) and file.endswith(end) if cut else name == _base(file)
+
+
+def _base(path: str) -> str:
+    return path.rpartition("/")[2]

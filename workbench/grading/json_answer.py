@@ -1,0 +1,157 @@
+"""Q2 where the gold is a JSON value or a schema."""
+
+import re
+from collections.abc import Callable, Hashable
+from decimal import Decimal
+
+from workbench.grading.checks import RIGHT, failed, unverified, worst
+from workbench.grading.copying import blurred, may_be_cut, without_debris
+from workbench.grading.json_equality import Equality, place
+from workbench.grading.json_search import Piece, Search, scalars
+from workbench.grading.json_values import Json, identity, readings, written
+from workbench.grading.patterns import CannotJudge, Patterns
+from workbench.model.evidence import Evidence, Fidelity
+from workbench.model.reasons import Why
+from workbench.model.status import Check, Status
+from workbench.model.suite import Case, Gold
+
+_SCHEMA_TYPES: dict[str, type] = {
+    "object": dict,
+    "array": list,
+    "number": Decimal,
+    "integer": Decimal,
+    "boolean": bool,
+    "null": type(None),
+    "string": str,
+}
+_QUALIFIED_BEFORE = re.compile(r"(?:\bnot|n['’]t|\bnever|\bthan|[<>≠]|!=)[\s*`]*\Z", re.IGNORECASE)
+_DENIED_AFTER = re.compile(r".{0,3}(?:では(?:な|あり)|じゃ(?:な|あり))")
+_FENCED = re.compile(r"```[\w-]*\s*\n(.*)\n\s*```", re.DOTALL)
+
+
+def wants_json(gold: Gold) -> bool:
+    return gold.json is not None or gold.schema is not None
+
+
+class JsonAnswers:
+    """The different answers that one response gives, and how they compare with the gold."""
+
+    def __init__(self, case: Case, found: Search, final: str | None = None) -> None:
+        self._gold = gold = case.gold
+        self._want = readings(gold.json)[-1] if gold.json is not None else None
+        self._equality = Equality(gold)
+        self._patterns = Patterns()
+        self._types = self._wanted_types()
+        if not found.bare and not self._types & {dict, list}:
+            found = _fenced_string(found) if str in self._types else scalars(found)
+        self._found = found
+        self._has_debris = any(without_debris(text) != text for text in (found.text, gold.json or ""))
+        different: dict[Hashable, Piece] = {}
+        for piece in found.pieces:
+            if found.bare or type(piece.value) in self._types:
+                different.setdefault(identity(piece.value), piece)
+        for echo in readings(case.input) if case.input is not None and not found.bare else ():
+            is_gold = gold.json is not None and self._equality.holds(self._want, echo)
+            if not is_gold:
+                different.pop(identity(echo), None)
+        pieces = list(different.values())
+        chosen = [piece for piece in pieces if written(piece.value) == final] if final is not None else []
+        self._pieces = chosen or pieces
+        self.values = [piece.value for piece in self._pieces]
+
+    def _wanted_types(self) -> set[type]:
+        if self._gold.json is not None:
+            return {type(self._want)}
+        schema = next(iter(readings(self._gold.schema or "")), None)
+        named = schema.get("type") if isinstance(schema, dict) else None
+        if named is None and isinstance(schema, dict) and schema.keys() & {"properties", "required"}:
+            named = "object"
+        names = named if isinstance(named, list) else [named]
+        return {_SCHEMA_TYPES[name] for name in map(str, names) if name in _SCHEMA_TYPES} or {dict, list}
+
+    def check(self, evidence: Evidence) -> Check:
+        if self._found.gave_up:
+            return unverified(Why.UNCLEAR_ANSWER)
+        checks = [self._judge(piece) for piece in self._pieces]
+        if not checks:
+            check = failed(Why.NO_ANSWER_FOUND)
+        elif len({check.status for check in checks}) > 1:
+            return unverified(Why.SEVERAL_ANSWERS)
+        else:
+            check = failed(Why.NONE_RIGHT) if len(checks) > 1 and checks[0].status is Status.FAIL else checks[0]
+        if evidence.fidelity is Fidelity.RENDERED and (
+            self._found.broken or (check.status is Status.FAIL and self._screen_could_explain(evidence))
+        ):
+            return unverified(Why.SCREEN_ALTERS)
+        return check
+
+    def _judge(self, piece: Piece) -> Check:
+        check = worst([self._against_value(piece.value), self._against_schema(piece.value)])
+        if check is RIGHT and not isinstance(piece.value, dict | list) and self._is_qualified(piece):
+            return unverified(Why.UNCLEAR_ANSWER)
+        return check
+
+    def _is_qualified(self, piece: Piece) -> bool:
+        """As in "not true" or "more than 14"."""
+        text = self._found.text
+        before = text[max(0, piece.start - 12) : piece.start]
+        return bool(_QUALIFIED_BEFORE.search(before) or _DENIED_AFTER.match(text, piece.end))
+
+    def _against_value(self, got: Json) -> Check:
+        first = next(self._equality.mismatches(self._want, got), None) if self._gold.json is not None else None
+        if first is None:
+            return RIGHT
+        if self._has_debris and self._equal_once(_cleaned, got):
+            return unverified(Why.INVISIBLE_DIFFERENCE)
+        if first.why in (Why.MISSING_FIELD, Why.EXTRA_FIELD):
+            return failed(first.why, place(first.steps[:-1]))
+        if first.why is Why.WRONG_VALUE and not first.steps:
+            return failed(Why.WRONG_ANSWER)
+        return failed(first.why, place(first.steps))
+
+    def _against_schema(self, got: Json) -> Check:
+        if self._gold.schema is None:
+            return RIGHT
+        from workbench.grading.schema import breaches
+
+        try:
+            found = breaches(self._gold.schema, got, self._patterns, most=1)
+        except CannotJudge as error:
+            return unverified(error.why)
+        return failed(Why.BREAKS_SCHEMA, place(found[0].steps)) if found else RIGHT
+
+    def _equal_once(self, change: Callable[[Json], Json], got: Json) -> bool:
+        return self._equality.holds(change(self._want), change(got))
+
+    def _screen_could_explain(self, evidence: Evidence) -> bool:
+        if may_be_cut(evidence) or self._gold.schema is not None:
+            return True
+        if not self.values:  # one screen drops the brackets of lists
+            return list in self._types or any(mark in self._found.text for mark in '{}"')
+        if len(self.values) > 1 and Decimal in self._types:  # a wrap can split a number
+            return True
+        return any(self._equal_once(_as_rendered, got) for got in self.values)
+
+
+def _fenced_string(found: Search) -> Search:
+    inside = match[1] if (match := _FENCED.fullmatch(found.text)) else ""
+    return Search(inside, tuple(Piece(value, 0, len(inside)) for value in readings(inside)))
+
+
+def _cleaned(value: Json) -> Json:
+    if isinstance(value, dict):
+        return {without_debris(key): _cleaned(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_cleaned(item) for item in value]
+    return without_debris(value) if isinstance(value, str) else value
+
+
+def _as_rendered(value: Json) -> Json:
+    """What is left on the worst of screens: no marks in text, and no brackets around a single item."""
+    if isinstance(value, dict):
+        return {blurred(key): _as_rendered(item) for key, item in value.items()}
+    if isinstance(value, list):
+        items = [_as_rendered(item) for item in value]
+        flat = [part for item in items for part in (item if isinstance(item, list) else [item])]
+        return flat[0] if len(flat) == 1 else flat
+    return blurred(value) if isinstance(value, str) else value

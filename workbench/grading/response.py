@@ -1,0 +1,67 @@
+"""Everything that is judged from the response alone."""
+
+import zlib
+
+from workbench.grading.checks import RIGHT, unverified, worst
+from workbench.grading.contract import ONE_JSON, check_contract
+from workbench.grading.copying import trimmed
+from workbench.grading.json_answer import JsonAnswers, wants_json
+from workbench.grading.json_search import search
+from workbench.grading.json_values import Json, identity, is_verbatim, readings
+from workbench.grading.phrases import Wording, demands, folded
+from workbench.grading.text_answer import check_text
+from workbench.model.evidence import Evidence, Fidelity
+from workbench.model.reasons import Why
+from workbench.model.status import Check, CheckName
+from workbench.model.suite import Case
+
+
+def check_response(case: Case, evidence: Evidence, final: str | None) -> dict[CheckName, Check]:
+    """The contract and the answer, where the case asks for them."""
+    gold, response = case.gold, evidence.response or ""
+    has_demands = bool(gold.must_find or gold.must_not_find or gold.must_match or gold.must_not_match)
+    checks: dict[CheckName, Check] = {}
+    parts: list[Check] = []
+    if not trimmed(response):
+        if wants_json(gold):
+            checks[CheckName.CONTRACT] = unverified(Why.NO_FINAL_ANSWER)
+        if checks or has_demands or gold.text is not None:
+            checks[CheckName.ANSWER] = unverified(Why.NO_FINAL_ANSWER)
+        return checks
+    if (
+        gold.json
+        and not gold.schema
+        and evidence.fidelity is not Fidelity.RENDERED
+        and is_verbatim(gold.json, response)
+    ):
+        checks[CheckName.CONTRACT] = ONE_JSON
+        parts.append(RIGHT)
+    elif wants_json(gold):
+        found = search(response)
+        checks[CheckName.CONTRACT] = check_contract(found, evidence)
+        parts.append(JsonAnswers(case, found, final).check(evidence))
+    if gold.text is not None:
+        parts.append(check_text(gold.text, response, evidence))
+    if has_demands:
+        parts += map(Wording(response, evidence).check, demands(gold))
+    if parts:
+        checks[CheckName.ANSWER] = parts[0] if len(parts) == 1 else worst(parts)
+    return checks
+
+
+def describe_wrong(response: str, failure_answer: str | None) -> tuple[str, bool]:
+    """A wrong answer's shape, and whether it is the one that the skill defines for failure."""
+    values = [piece.value for piece in search(response).pieces]
+    outline = _outline(max(reversed(values), key=lambda value: isinstance(value, dict))) if values else "prose"
+    shape = f"{zlib.crc32(outline.encode(errors='replace')):08x}"
+    if not failure_answer:
+        return shape, False
+    if declared := readings(failure_answer):
+        return shape, identity(declared[-1]) in map(identity, values)
+    return shape, folded(failure_answer) in folded(response)
+
+
+def _outline(value: Json) -> str:
+    if isinstance(value, dict):
+        return "{" + ",".join(f"{key}:{_outline(value[key])}" for key in sorted(value)) + "}"
+    return "[" + ",".join(sorted(set(map(_outline, value)) - {""})) + "]" if isinstance(value, list) else ""

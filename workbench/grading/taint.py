@@ -1,0 +1,77 @@
+"""Could the answer have come from somewhere other than this trial's copy of the skill?"""
+
+from workbench.grading.checks import reason
+from workbench.grading.loading import same_skill
+from workbench.grading.paths import inside
+from workbench.grading.session import Session
+from workbench.model.evidence import Outcome, ToolKind
+from workbench.model.reasons import Reason, Why
+
+_DATABASE = "/workbench.db"
+
+
+def find_taint(session: Session) -> Reason | None:
+    if len(session.evidence.prompts or ()) > 1:
+        return reason(Why.EARLIER_CONVERSATION)
+    # A read whose success the log hides may well have worked.
+    paths = list(dict.fromkeys(read.path for read in session.reads if read.ok is not False and not read.partial))
+    return _gold_was_open(session, paths) or _foreign_load(session) or _foreign_read(session, paths)
+
+
+def _gold_was_open(session: Session, paths: list[str]) -> Reason | None:
+    copies = session.copies
+    places = [copies.paths.full(place) for place in session.stage.off_limits]
+    for path in paths:
+        full = copies.paths.full(path)
+        at_work = copies.folder is not None and inside(full, copies.folder) is not None
+        for place in places:
+            holds_the_work = at_work and inside(copies.folder or "", place) is not None
+            if inside(full, place) is not None and not holds_the_work:
+                return reason(Why.READ_GOLD, path)
+        if full.endswith(_DATABASE) and not at_work:
+            return reason(Why.READ_GOLD, path)
+    for call in session.calls:
+        if (call.opaque or call.kind is ToolKind.SEARCH) and call.status in (Outcome.OK, Outcome.UNKNOWN):
+            for place, full in zip(session.stage.off_limits, places, strict=True):
+                if _names_path(call.arguments, place) and inside(copies.folder or "", full) is None:
+                    return reason(Why.READ_GOLD, place)
+    return None
+
+
+def _names_path(arguments: str, path: str) -> bool:
+    """Arguments are often JSON, in which a backslash is doubled."""
+    text, path = (item.replace("\\\\", "/").replace("\\", "/") for item in (arguments, path))
+    return any(not (rest[:1].isalnum() or rest[:1] in ("-", "_", ".")) for rest in text.split(path)[1:])
+
+
+def _foreign_load(session: Session) -> Reason | None:
+    copies, started_in = session.copies, session.evidence.folder
+    for load in session.loads.tried:
+        if load.ok is False or not same_skill(load.name, session.stage.skill):
+            continue
+        if not session.installed:
+            return reason(Why.SHOULD_BE_ABSENT, load.path or load.name)
+        if copies.folder is None:
+            continue
+        if load.path and copies.installed(load.path) is None:
+            return reason(Why.STALE_COPY, load.path)
+        if not load.path and started_in and _is_elsewhere(copies.paths.full(started_in), copies.folder):
+            return reason(Why.WRONG_FOLDER, started_in)
+    return None
+
+
+def _is_elsewhere(start: str, folder: str) -> bool:
+    is_cut = "…" in start or "..." in start
+    return not is_cut and inside(start, folder) is None and inside(folder, start) is None
+
+
+def _foreign_read(session: Session, paths: list[str]) -> Reason | None:
+    copies = session.copies
+    surely_read = {read.path for read in session.reads if read.ok}
+    for path in paths:
+        if copies.is_stale(path):
+            return reason(Why.STALE_COPY, path)
+        file = copies.installed(path) if path in surely_read and session.stage.skill else None
+        if file and (not session.installed or file in copies.absent):
+            return reason(Why.SHOULD_BE_ABSENT, path)
+    return None
