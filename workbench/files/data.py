@@ -101,7 +101,7 @@ def parse_json(text: str, place: str, first_line: int = 1) -> Any:
 
 
 def check_depth(data: Any, place: str) -> None:
-    level = [[data]]
+    level: list[Any] = [[data]]
     for _depth in range(NESTING + 1):
         level = [
             child

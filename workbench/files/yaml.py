@@ -15,8 +15,9 @@ from workbench.i18n import _
 from workbench.model.limits import ALIAS_NODES, NESTING
 from workbench.model.problem import Problem
 
-NULLS = ("", "~", "null")
-BARE = re.compile(
+PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
+_NULLS = ("", "~", "null")
+_BARE = re.compile(
     r"[-+]?(?:\.[0-9]+|[0-9]+(?:\.[0-9]*)?)(?:[eE][-+]?[0-9]+)?|0o[0-7]{1,100}|0x[0-9a-fA-F]{1,100}"
     r"|true|True|TRUE|false|False|FALSE|Null|NULL"
 )
@@ -27,9 +28,8 @@ _CHARACTERS_PER_NODE = 100
 
 
 def parse_yaml(text: str, place: str) -> Any:
-    parser = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
     try:
-        documents = _Builder(parser(text).get_event, place).documents()
+        documents = _Builder(PARSER(text).get_event, place).documents()
     except yaml.MarkedYAMLError as error:
         # An unclosed quote or bracket is noticed far below the line that opened it.
         unclosed = error.context_mark and "block" not in (error.context or "")
@@ -75,7 +75,7 @@ class _Builder:
         if kind is yaml.ScalarEvent:
             data = event.value
             if event.implicit[0] if event.tag is None else self.tagged_as_value(event):
-                data = None if data in NULLS else Bare(data) if BARE.fullmatch(data) else data
+                data = None if data in _NULLS else Bare(data) if _BARE.fullmatch(data) else data
         elif depth > NESTING:
             raise too_deep(self.place)
         elif event.tag not in (None, f"{_CORE}map", f"{_CORE}seq"):
@@ -98,8 +98,8 @@ class _Builder:
     def mapping(self, depth: int) -> dict[str, Any]:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
-        while type(event := self.next_event()) is not yaml.MappingEndEvent:
-            if type(event) is not yaml.ScalarEvent:
+        while (kind := type(event := self.next_event())) is not yaml.MappingEndEvent:
+            if kind is not yaml.ScalarEvent:
                 raise _not_yaml(self.place, event.start_mark.line + 1)
             key, data = event.value, self.value(self.next_event(), depth)
             if key == "<<" and event.implicit[0]:

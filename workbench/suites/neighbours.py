@@ -2,8 +2,10 @@
 
 import re
 from pathlib import Path
+from typing import Any
 
-from workbench.files.text import read_bytes
+from workbench.files.data import parse_data
+from workbench.files.text import decode, read_bytes
 from workbench.i18n import _
 from workbench.model.limits import MB, SUITE_BYTES
 from workbench.suites.shapes import Fault
@@ -44,6 +46,29 @@ class Neighbours:
         if path == self.suite:
             raise Fault(_('"{name}" is the suite itself, which holds the gold. Name another file.').format(name=name))
         return path
+
+    def has(self, name: str) -> bool:
+        try:
+            self.locate(name)
+        except Fault:
+            return False
+        return True
+
+    def matching(self, pattern: str) -> list[str]:
+        """The names that fit a pattern such as tasks/*.yaml. One that fits none is kept, to be reported missing."""
+        if "*" not in pattern or _UNSAFE.search(pattern.replace("\\", "/")):
+            return [pattern]
+        try:
+            found = [path for path in self.folder.glob(pattern) if path.is_file() and path.resolve() != self.suite]
+        except (OSError, ValueError):
+            found = []
+        return sorted(path.relative_to(self.folder).as_posix() for path in found) or [pattern]
+
+    def text(self, name: str) -> str:
+        return decode(self.read(name)).replace("\r\n", "\n")
+
+    def data(self, name: str) -> Any:
+        return parse_data(self.text(name), self.folder / name)
 
     def read(self, name: str) -> bytes:
         path = self.locate(name)

@@ -1,0 +1,78 @@
+"""Writing tables in which text stays text: no cell becomes a formula or a link."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Sequence
+
+from workbench.i18n import _
+from workbench.model.problem import Problem
+from workbench.model.value import Value
+
+Cell = str | int | float | None
+
+CELL_CHARACTERS = 32_767
+"""The most that Excel holds in a cell, counted in UTF-16 units."""
+_ROWS = 1_048_576
+_SPARE_ROWS = 1_000
+# Apostrophes are guarded too, so that taking one off again always gives the text back.
+_FORMULA = re.compile(r"'*[=+\-@\t\r]|\s+[=+\-@]")
+
+
+class Sheet(Value, frozen=True):
+    """The first row is the header. Columns are counted from 0."""
+
+    name: str
+    rows: Sequence[Sequence[Cell]]
+    widths: Sequence[int] = ()
+    choices: dict[int, Sequence[str | int]] = {}
+    """Drop-downs, by column."""
+    to_fill_in: bool = False
+    """Empty cells keep what is typed in them as text, and the drop-downs go on below the last row."""
+
+
+def csv_bytes(rows: Iterable[Sequence[Cell]]) -> bytes:
+    """UTF-8 with a byte order mark, without which Excel garbles it."""
+    text = io.StringIO()
+    csv.writer(text).writerows(
+        [f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell for cell in row] for row in rows
+    )
+    return text.getvalue().encode("utf-8-sig", errors="replace")
+
+
+def fits_a_cell(text: str) -> bool:
+    return len(text) <= CELL_CHARACTERS // 2 or len(text.encode("utf-16-le", errors="replace")) <= 2 * CELL_CHARACTERS
+
+
+def xlsx_bytes(sheets: Iterable[Sheet]) -> bytes:
+    """What Excel cannot hold is refused, never cut."""
+    import xlsxwriter  # late: few commands write a workbook
+
+    data = io.BytesIO()
+    book = xlsxwriter.Workbook(data, {"in_memory": True, "nan_inf_to_errors": True})
+    head = book.add_format({"bold": True, "bg_color": "#E8EEF4", "bottom": 1, "num_format": "@"})
+    body = book.add_format({"text_wrap": True, "valign": "top"})
+    typed = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
+    for sheet in sheets:
+        page = book.add_worksheet(re.sub(r"[\[\]:*?/\\']", " ", sheet.name)[:31])
+        page.freeze_panes(1, 0)
+        style = typed if sheet.to_fill_in else body
+        for column in range(len(sheet.rows[0]) if sheet.rows else 0):
+            page.set_column(column, column, sheet.widths[column] if column < len(sheet.widths) else 16, style)
+        for number, row in enumerate(sheet.rows):
+            if number >= _ROWS or not all(fits_a_cell(cell) for cell in row if isinstance(cell, str)):
+                message = _('Row {row} of the sheet "{name}" is more than Excel can hold. Save it as CSV instead.')
+                raise Problem(message.format(row=number + 1, name=sheet.name))
+            for column, cell in enumerate(row):
+                if isinstance(cell, str) and cell.startswith("<r>") and cell.endswith("</r>"):
+                    # XlsxWriter would copy this into the file unescaped, taking it for its own rich text.
+                    page.write_rich_string(number, column, cell[0], cell[1], cell[2:], style)
+                elif isinstance(cell, str) and cell:
+                    page.write_string(number, column, cell, style if number else head)
+                elif isinstance(cell, int | float):
+                    page.write_number(number, column, cell, body)
+        last = max(len(sheet.rows) - 1, 1) + _SPARE_ROWS * sheet.to_fill_in
+        for column, choices in sheet.choices.items():
+            page.data_validation(1, column, last, column, {"validate": "list", "source": list(choices)})
+    book.close()
+    return data.getvalue()

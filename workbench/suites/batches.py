@@ -1,0 +1,52 @@
+"""A batch of responses: JSON Lines."""
+
+from pathlib import Path
+
+import msgspec
+
+from workbench.files.text import read_text
+from workbench.i18n import _
+from workbench.model import limits
+from workbench.model.problem import Problem
+from workbench.model.value import Value
+
+
+class Entry(Value, frozen=True):
+    case: str
+    condition: str | None
+    repeat: int | None
+    response: str | None
+    log: str | None
+
+
+class _Line(Value, frozen=True, forbid_unknown_fields=True):
+    case: str | int
+    condition: str | None = None
+    repeat: int | None = None
+    response: str | None = None
+    log: str | None = None
+
+
+def read_batch(path: Path) -> list[tuple[int, Entry]]:
+    """Each entry with its line. A log's path is taken from the batch's folder where it lies there."""
+    decode = msgspec.json.Decoder(_Line, strict=False).decode
+    entries = []
+    for number, text in enumerate(read_text(path, limits.LOG_BYTES).split("\n"), 1):
+        if not text.strip():
+            continue
+        try:
+            line = decode(text)
+        except (msgspec.DecodeError, RecursionError) as error:
+            message = _(
+                "{path}, line {line}: this is not a batch entry ({cause}). "
+                'Write each as {{"case": "…", "response": "…"}} on one line.'
+            )
+            raise Problem(message.format(path=path, line=number, cause=error)) from None
+        if line.response is None and not line.log:
+            message = _('{path}, line {line}: there is neither "response" nor "log". Add one, or remove the line.')
+            raise Problem(message.format(path=path, line=number))
+        log = str(path.parent / line.log) if line.log and (path.parent / line.log).is_file() else line.log
+        entries.append((number, Entry(str(line.case), line.condition, line.repeat, line.response, log)))
+    if not entries:
+        raise Problem(_("{path} holds no entries. Choose a file with one response on each line.").format(path=path))
+    return entries

@@ -1,0 +1,67 @@
+"""The columns of a spreadsheet of cases, and the headings that people give them."""
+
+import re
+
+from workbench.files.tables import heading
+
+_HEADINGS = {
+    "id": "case id|case|test id|no|no.|#|name|ケースid|ケース番号|ケース名|ケース|テストid|番号|項番|編號|案例編號",
+    "prompt": "question|query|request|task|instruction|プロンプト|質問|依頼|依頼文|指示|指示文|提示詞|提示|問題",
+    "input": "input data|入力|入力値|入力データ|入力内容|輸入",
+    "expected": "expected answer|expected result|expected output|expected value|expected json|answer|correct answer"
+    "|right answer|gold|期待値|期待結果|期待する結果|期待される結果|期待する出力|期待される出力|期待出力"
+    "|期待する回答|期待される回答|期待する答え|期待|正解|正答|想定回答|預期|預期結果|預期答案|預期輸出|正確答案",
+    "expected_text": "exact text|期待するテキスト|完全一致",
+    "tolerance": "許容誤差|容許誤差",
+    "any_order": "順不同",
+    "schema": "json schema|スキーマ",
+    "must_find": "must contain|must include|contains|必須語句|必須キーワード|含むべき語句|含む語句|必須包含",
+    "must_not_find": "must not contain|must not include|禁止語句|禁止キーワード"
+    "|含んではいけない語句|含まない語句|不得包含",
+    "must_match": "pattern|regex|正規表現|パターン",
+    "must_not_match": "禁止パターン",
+    "criteria": "expectations|expected behavior|expected behaviour|assertions|評価基準|判定基準|期待する動作|評分標準",
+    "rubric": "ルーブリック",
+    "reference": "model answer|reference answer|模範解答|参考回答|參考答案",
+    "kind": "種類|種別|類型",
+    "split": "分割",
+    "rules": "rule|ルール|規則",
+    "skill": "skill name|target skill|スキル|スキル名|対象スキル|技能",
+    "should_trigger": "trigger|発動|発動すべき|應觸發",
+    "expected_skills": "expected skill|期待するスキル|期待スキル",
+    "extra_skills": "",
+    "forbidden_skills": "禁止スキル",
+    "expected_action": "",
+    "expected_tools": "期待するツール|期待ツール",
+    "tool_match": "",
+    "expected_reads": "読むべきファイル|参照ファイル",
+    "forbidden_actions": "禁止操作|禁止する操作|禁止事項",
+    "fixtures": "files|添付ファイル|ファイル",
+    "without_files": "除外ファイル",
+    "description": "note|notes|comment|comments|memo|備考|メモ|説明|備註",
+}
+KEYS = {
+    heading(name).replace("_", ""): key for key, names in _HEADINGS.items() for name in (key, *names.split("|")) if name
+}
+PHRASE_LISTS = ("must_find", "must_not_find", "must_match", "must_not_match", "criteria", "rules")
+"""One item a line, since an item may hold a comma."""
+NAME_LISTS = (
+    *("expected_skills", "forbidden_skills", "expected_tools", "expected_reads", "forbidden_actions"),
+    *("fixtures", "without_files"),
+)
+_KINDS = {
+    "normal": "正常|正常系|通常|一般",
+    "boundary": "edge|edge_case|境界|境界値|邊界",
+    "invalid": "異常|異常系|不正|不正入力|無効|無效",
+    "missing-prerequisite": "前提欠落|前提不足|前提の欠落|缺少前提",
+    "negative-control": "negative|対象外|陰性対照|負向對照",
+    "permission": "権限|權限",
+}
+KINDS = {word: kind for kind, words in _KINDS.items() for word in words.split("|")}
+
+
+def key_of(name: str) -> str | None:
+    """The key for a heading, which may carry a hint in brackets or, if it is a list, a number."""
+    word = re.sub(r"\(.*\)$|_", "", heading(name[:200]))
+    numbered = KEYS.get(word.rstrip("0123456789"))
+    return KEYS.get(word) or (numbered if numbered in PHRASE_LISTS + NAME_LISTS else None)

@@ -1,0 +1,130 @@
+"""`evals.json` and trigger sets. They have no specification, so each part goes by the several names found in use."""
+
+import re
+from pathlib import Path
+from typing import Any
+
+from workbench.files.tables import heading
+from workbench.model.suite import Kind
+from workbench.suites.dialects.imported import ImportedCase, ImportedSuite, conversation, first, flag, texts
+from workbench.suites.dialects.recognition import CASE_LISTS, PROMPTS, TRIGGER_GROUPS, TRIGGER_LISTS
+from workbench.suites.gold import as_text
+from workbench.suites.native import Draft
+from workbench.suites.shapes import filled, listed
+
+_SKILL = ("skill_name", "skill", "target_skill", "skillName")
+_OUTCOME = ("expected_output", "ground_truth", "expected", "expected_result", "expected_outcome", "expected_answer")
+_CHECKS = (
+    *("assertions", "expectations", "expected_behavior", "expected_behaviors", "expected_behaviour"),
+    *("criteria", "success_criteria", "evaluation_criteria", "checks", "rubric"),
+)
+_PROSE = ("text", "description", "assertion", "check", "criterion", "criteria", "expectation", "statement", "name")
+_PHRASES = dict.fromkeys(("must_find", "must_contain", "should_contain", "output_contains"), True) | dict.fromkeys(
+    ("must_not_find", "must_not_contain", "should_not_contain", "output_not_contains"), False
+)
+_SKILLS = ("expected_skills", "expected_skill", "expected_skill_sequence")
+_AXES = ("trigger", "execution", "final_response")
+_KNOWN = {*_OUTCOME, *_CHECKS, *_PHRASES, *_SKILLS, *PROMPTS, "should_trigger", "expected_tools", "forbidden_skills"}
+_LOOKS_LIKE_A_CHECK = re.compile(r"expect|must|should|assert|forbid|criteri|check|anti_?pattern|require|grad|verif")
+_JUDGED_BY_READING = re.compile(r"llm.*|.*judge|.*rubric|semantic|qualitative|quality|behaviou?r(al)?|manual|content|")
+_TRIGGER_LABELS = dict.fromkeys(("should_trigger", "trigger"), True) | dict.fromkeys(
+    ("should_not_trigger", "no_trigger", "non_trigger", "not_trigger"), False
+)
+_KINDS = {"edge_case": Kind.BOUNDARY, "edge": Kind.BOUNDARY, "boundary": Kind.BOUNDARY}
+
+
+def convert(data: Any, path: Path) -> Draft:
+    top = data if isinstance(data, dict) else {"evals": data}
+    suite = ImportedSuite(path, first(top, _SKILL))
+    entries = [entry for key in CASE_LISTS if isinstance(top.get(key), list) for entry in top[key]]
+    for group in (top, *(top.get(key) for key in (*TRIGGER_GROUPS, *CASE_LISTS))):
+        for key, prompts in group.items() if isinstance(group, dict) else ():
+            if key in TRIGGER_LISTS and isinstance(prompts, list):
+                entries += [_entry(prompt) | {"should_trigger": TRIGGER_LISTS[key]} for prompt in prompts]
+    for entry in map(_entry, entries or [top] * bool(first(top, PROMPTS))):
+        with suite.case(first(entry, ("id", "eval_id", "case_id", "name", "eval_name"))) as case:
+            _fill(case, filled(entry))
+    named = {name for entry in map(_entry, entries or [top]) for name in texts(first(entry, (*_SKILL, "skills")))}
+    if suite.skill is None and len(named) == 1:
+        suite.skill = named.pop()
+    return suite.draft()
+
+
+def _entry(entry: Any) -> dict[str, Any]:
+    return entry if isinstance(entry, dict) else {"prompt": entry}
+
+
+def _fill(case: ImportedCase, entry: dict[str, Any]) -> None:
+    for axis in _AXES:
+        if isinstance(entry.get(axis), dict):
+            entry |= filled(entry.pop(axis))
+    if (prompt := first(entry, PROMPTS)) is not None:
+        prompt = first(prompt, PROMPTS) or prompt if isinstance(prompt, dict) else prompt
+        case.fields["prompt"] = conversation(prompt)
+    files = first(entry, ("files", "input_files"))
+    case.attach([{"path": name, "content": text} for name, text in files.items()] if isinstance(files, dict) else files)
+    _routing(case, entry)
+    before = dict(case.fields)
+    for key in _CHECKS:
+        for check in listed(entry.get(key)):
+            _check(case, check)
+    outcome = first(entry, _OUTCOME)
+    if outcome is not None and heading(as_text(outcome)) not in _TRIGGER_LABELS:
+        # Beside a list of checks it only describes a good answer. Alone, it is the check.
+        if case.fields == before:
+            case.ask(outcome)
+        case.fields["reference"] = "\n".join(texts(outcome)) or None
+    for key, value in entry.items():
+        if key in _PHRASES:
+            case.contains(value, wanted=_PHRASES[key])
+        elif key not in _KNOWN and _LOOKS_LIKE_A_CHECK.search(key.lower()) and value not in ("", [], {}):
+            case.cannot_run(key, value)
+
+
+def _routing(case: ImportedCase, entry: dict[str, Any]) -> None:
+    case.add("expected_skills", first(entry, _SKILLS))
+    if any(entry.get(key) == [] for key in _SKILLS):
+        case.fields.setdefault("expected_skills", [])
+    case.add("forbidden_skills", entry.get("forbidden_skills"))
+    case.add("expected_tools", entry.get("expected_tools"))
+    labels = [heading(as_text(entry.get(key, ""))[:40]) for key in ("type", "category", "scenario_type", "expected")]
+    wanted = next((_TRIGGER_LABELS[label] for label in labels if label in _TRIGGER_LABELS), None)
+    if kind := next((_KINDS[label] for label in labels if label in _KINDS), None):
+        case.fields["kind"] = kind
+    if "should_trigger" in entry:
+        wanted = flag(entry["should_trigger"], "should_trigger")
+    if wanted is not None:
+        skill = first(entry, _SKILL)
+        case.should_trigger(wanted, skill if isinstance(skill, str) else None)
+        if not wanted:
+            # Some sets name the tested skill in every case, even where it must stay out.
+            case.fields.pop("expected_skills", None)
+
+
+def _check(case: ImportedCase, check: Any) -> None:
+    if not isinstance(check, dict):
+        case.ask(check)
+        return
+    kind = heading(as_text(check.get("type") or ""))
+    test = re.sub(r"^(output|response)_", "", kind)
+    value = first(check, ("value", "values", "expected", "substring"))
+    pattern, prose = first(check, ("pattern", "regex")), first(check, _PROSE)
+    wanted = not test.startswith(("not_", "does_not_"))
+    test = re.sub(r"^(does_)?not_", "", test)
+    on_response = not first(check, ("path", "file", "glob", "field", "negate")) and (
+        check.get("target") or "output"
+    ) in ("output", "response")
+    if on_response and test in ("contains", "contain", "contains_all") and value and (wanted or test != "contains_all"):
+        case.contains(value, wanted=wanted, exact_case=check.get("case_sensitive") is True)
+    elif on_response and test == "contains_any" and value and wanted:
+        case.contains_any(value)
+    elif on_response and test in ("contains", "contain") and pattern:
+        case.matches([f"(?i){each}" for each in texts(pattern)], wanted=wanted)
+    elif on_response and test in ("regex", "matches", "matches_regex", "regex_match") and (pattern or value):
+        case.matches(pattern or value, wanted=wanted)
+    elif on_response and test in ("equals", "exact_match") and value:
+        case.equals(value, wanted=wanted)
+    elif _JUDGED_BY_READING.fullmatch(kind) and (prose or value) and not (prose and value) and not pattern:
+        case.ask(prose or value)
+    else:
+        case.cannot_run(kind or "assertions", check, first(check, _PROSE[:-1]) if not value else None)

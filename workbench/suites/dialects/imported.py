@@ -1,0 +1,166 @@
+"""What other tools' checks mean here. One that cannot be evaluated is never run: it is put to a person."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path, PurePosixPath
+from typing import Any
+
+from workbench.files.data import to_json
+from workbench.files.tables import yes_or_no
+from workbench.i18n import N_, _
+from workbench.model.suite import Action, Kind
+from workbench.suites.gold import as_text, is_pattern, is_schema
+from workbench.suites.native import Draft, case_place, check_count
+from workbench.suites.neighbours import Neighbours, relative
+from workbench.suites.shapes import Fault, listed, problem_at
+
+_NOT_RUN = N_('The "{name}" check cannot be made here, so a person judges it. Cases: {cases}')
+_NO_FILE = N_('The file "{name}" is not in the suite\'s folder, so the agent will not get it. Cases: {cases}')
+_CHECK_NAME = re.compile(r"[\w-]{1,40}", re.ASCII)
+_CASES_NAMED = 5
+_ID_LENGTH = 80
+
+
+def mapping(data: Any, key: str) -> dict[str, Any]:
+    if data is not None and not isinstance(data, dict):
+        raise Fault(_('"{key}" must be made of keys, each with a value.').format(key=key))
+    return data or {}
+
+
+def first(data: dict[str, Any], keys: Iterable[str]) -> Any:
+    return next((data[key] for key in keys if data.get(key) not in (None, "", [], {})), None)
+
+
+def texts(data: Any) -> list[str]:
+    return [as_text(item) for item in listed(data) if item is not None and as_text(item).strip()]
+
+
+def flag(data: Any, key: str) -> bool:
+    if (answer := yes_or_no(as_text(data))) is None:
+        raise Fault(_('"{key}" must be true or false.').format(key=key))
+    return answer
+
+
+def conversation(prompt: Any) -> str:
+    """A prompt that may be a list of chat messages, as the one text that an evaluator pastes."""
+    if not isinstance(prompt, list):
+        return as_text(prompt)
+    return "\n\n".join(
+        as_text(first(m, ("content", "text")) or m) if isinstance(m, dict) else as_text(m) for m in prompt
+    )
+
+
+class ImportedSuite:
+    def __init__(self, path: Path, skill: Any = None) -> None:
+        self.path = path
+        self.skill = skill.strip() or None if isinstance(skill, str) else None
+        self.neighbours = Neighbours(path)
+        self.cases: dict[str, dict[str, Any]] = {}
+        self._uses: dict[str, int] = {}
+        self._notes: dict[tuple[str, str], dict[str, None]] = {}
+
+    @contextmanager
+    def case(self, name: Any) -> Iterator["ImportedCase"]:
+        """Adds a case under an id of its own, since other tools let ids repeat or be left out."""
+        number = len(self.cases) + 1
+        check_count(number, self.path)
+        stem = " ".join(name.split())[:_ID_LENGTH].strip() if isinstance(name, str) else ""
+        stem = unique = stem or f"case-{number}"
+        while unique in self.cases:
+            self._uses[stem] = self._uses.get(stem, 1) + 1
+            unique = f"{stem}-{self._uses[stem]}"
+        case = ImportedCase(self, unique)
+        self.cases[unique] = case.fields
+        try:
+            yield case
+        except Fault as fault:
+            raise problem_at(case_place(self.path, number, unique), fault) from None
+
+    def note(self, message: str, case: str, name: str = "") -> None:
+        self._notes.setdefault((message, name), {})[case] = None
+
+    def draft(self, name: Any = None) -> Draft:
+        warnings = [
+            _(message).format(name=name, cases=", ".join([*cases][:_CASES_NAMED] + ["…"] * (len(cases) > _CASES_NAMED)))
+            for (message, name), cases in self._notes.items()
+        ]
+        title = " ".join(name.split()) if isinstance(name, str) else None
+        return Draft({"name": title or self.skill, "skill": self.skill, "cases": list(self.cases.values())}, warnings)
+
+
+class ImportedCase:
+    def __init__(self, suite: ImportedSuite, name: str) -> None:
+        self.suite, self.id = suite, name
+        self.fields: dict[str, Any] = {"id": name}
+
+    def add(self, key: str, values: Any) -> None:
+        if new := texts(values):
+            self.fields[key] = list(dict.fromkeys([*self.fields.get(key, ()), *new]))
+
+    def ask(self, expectations: Any) -> None:
+        self.add("criteria", [text.strip() for text in texts(expectations)])
+
+    def cannot_run(self, check: str, details: Any, description: Any = None) -> None:
+        name = check if _CHECK_NAME.fullmatch(check) else "?"
+        self.suite.note(_NOT_RUN, self.id, name)
+        question = _('Is this "{name}" check met? {details}').format(name=name, details=as_text(details))
+        self.ask(description if isinstance(description, str) and description.strip() else question)
+
+    def contains(self, phrases: Any, *, wanted: bool = True, exact_case: bool = False) -> None:
+        if exact_case:
+            self.matches([re.escape(phrase) for phrase in texts(phrases)], wanted=wanted)
+        else:
+            self.add("must_find" if wanted else "must_not_find", phrases)
+
+    def contains_any(self, phrases: Any, *, exact_case: bool = False) -> None:
+        if choices := texts(phrases):
+            self.matches(("" if exact_case else "(?i)") + "|".join(map(re.escape, choices)))
+
+    def matches(self, patterns: Any, *, wanted: bool = True) -> None:
+        for pattern in texts(patterns):
+            if is_pattern(pattern):
+                self.add("must_match" if wanted else "must_not_match", pattern)
+            else:
+                self.cannot_run("regex" if wanted else "not-regex", pattern)
+
+    def equals(self, value: Any, *, wanted: bool = True) -> None:
+        if wanted and not self.fields.keys() & {"expected", "expected_text"}:
+            self.fields["expected_text" if isinstance(value, str) else "expected"] = value
+        elif isinstance(value, str):
+            self.matches(rf"\A\s*{re.escape(value.strip())}\s*\Z", wanted=wanted)
+        else:
+            self.cannot_run("equals" if wanted else "not-equals", value)
+
+    def fits(self, schema: Any) -> None:
+        if self.fields.get("schema", "{}") == "{}" and is_schema(as_text(schema)):
+            self.fields["schema"] = as_text(schema)
+        else:
+            self.cannot_run("schema", schema)
+
+    def should_trigger(self, wanted: bool, skill: str | None = None) -> None:
+        """Without a name it is about whichever skill is tested. A near miss may load some other skill."""
+        self.fields["expected_action"] = Action.ACTIVATE if wanted else Action.ABSTAIN
+        if not wanted:
+            self.fields["kind"] = Kind.NEGATIVE_CONTROL
+        if not wanted or "expected_skills" not in self.fields:
+            self.add("expected_skills" if wanted else "forbidden_skills", skill or self.suite.skill)
+
+    def attach(self, files: Any, folders: Iterable[str] = ("fixtures", "files")) -> None:
+        """Files for the agent: names, or mappings with a path and perhaps the contents."""
+        for file in listed(files):
+            name = as_text(first(file, ("path", "name", "source")) or to_json(file) if isinstance(file, dict) else file)
+            source = {"text": as_text(file["content"])} if isinstance(file, dict) and file.get("content") else None
+            try:
+                self.fields.setdefault("fixtures", {})[relative(name, "files")] = source or self._find(name, folders)
+            except Fault:
+                self.suite.note(_NO_FILE, self.id, name[:200])
+
+    def _find(self, name: str, folders: Iterable[str]) -> dict[str, str]:
+        # evals.json lies in the skill's evals/ and names its files from the skill's top.
+        below = name.removeprefix("./").removeprefix(f"{self.suite.neighbours.folder.name}/")
+        for place in (name, *(str(PurePosixPath(folder, name)) for folder in folders)):
+            if self.suite.neighbours.has(place):
+                return {"file": place}
+        self.suite.neighbours.locate(below)
+        return {"file": below}

@@ -1,0 +1,167 @@
+"""promptfoo's configs, lists of tests and tables of tests."""
+
+from collections.abc import Iterator
+from itertools import product
+from math import prod
+from pathlib import Path
+from typing import Any
+
+from workbench.files.tables import Table, read_table
+from workbench.i18n import N_, _
+from workbench.suites.dialects.imported import ImportedCase, ImportedSuite, first, mapping, texts
+from workbench.suites.dialects.promptfoo_checks import add_assertion, from_cell
+from workbench.suites.dialects.promptfoo_text import FILE, fill, included, is_code, read_prompts
+from workbench.suites.gold import as_text
+from workbench.suites.native import Draft, check_count
+from workbench.suites.shapes import Fault, listed
+
+_TABLES = (".csv", ".tsv", ".xlsx", ".xls")
+_NO_TEMPLATE = N_("There is no prompt to fill in, so the variables are shown as the prompt. Cases: {cases}")
+_UNFILLED = N_("Part of the prompt needs a program or a missing variable, and is shown unfilled. Cases: {cases}")
+_THRESHOLD = N_("A threshold is not used here: every check must pass. Cases: {cases}")
+
+
+def convert(data: Any, path: Path) -> Draft:
+    top = data if isinstance(data, dict) and not data.keys() & {"vars", "assert"} else {"tests": data}
+    return _Config(top, path).draft()
+
+
+def tests_in(table: Table) -> list[dict[str, Any]]:
+    tests = []
+    for row in table.rows:
+        cells = list(zip(table.header, row.cells, strict=True))
+        special = {name.lower(): cell for name, cell in cells if cell}
+        tests.append(
+            {
+                "description": special.get("__description"),
+                "threshold": special.get("__threshold"),
+                "options": {"prefix": special.get("__prefix"), "suffix": special.get("__suffix")},
+                "vars": {name: cell for name, cell in cells if name and not name.startswith("__")},
+                "assert": [from_cell(cell) for name, cell in cells if cell and name.lower().startswith("__expected")],
+            }
+        )
+    return tests
+
+
+class _Config:
+    def __init__(self, top: dict[str, Any], path: Path) -> None:
+        self.top = top
+        self.suite = ImportedSuite(path)
+        self.neighbours = self.suite.neighbours
+
+    def draft(self) -> Draft:
+        templates = read_prompts(self.top.get("prompts"), self.neighbours)
+        default = mapping(self.follow(included(self.top.get("defaultTest"), self.neighbours)), "defaultTest")
+        for test in self.all_tests():
+            test = self.merged(default, test)
+            for variables in self.combinations(test):
+                for template in templates or [""]:
+                    with self.suite.case(test.get("description")) as case:
+                        self.add(case, test, template, variables)
+        return self.suite.draft(self.top.get("description"))
+
+    def all_tests(self) -> Iterator[dict[str, Any]]:
+        scenarios = list(self.tests(self.top.get("scenarios")))
+        yield from self.tests(self.top.get("tests") or ([] if scenarios else [{}]))
+        for scenario in scenarios:
+            for setting in self.tests(scenario.get("config") or [{}]):
+                yield from (self.merged(setting, test) for test in self.tests(scenario.get("tests") or [{}]))
+
+    def tests(self, entries: Any, within: tuple[str, ...] = ()) -> Iterator[dict[str, Any]]:
+        for entry in listed(entries):
+            entry = self.follow(entry)
+            source = entry.get("path") if isinstance(entry, dict) else entry
+            if not isinstance(source, str):
+                yield mapping(entry, "tests")
+                continue
+            if is_code(source):
+                message = _('its tests come from "{name}", which is never run or fetched. Save them as YAML or CSV.')
+                raise Fault(message.format(name=source))
+            for name in self.neighbours.matching(source.removeprefix(FILE)):
+                if name in within or len(within) > 10:
+                    raise Fault(_('"{name}" includes itself. Remove that line from it.').format(name=name))
+                if name.lower().endswith(_TABLES):
+                    self.neighbours.read(name)
+                    yield from tests_in(read_table(self.neighbours.locate(name), None) or Table((), ()))
+                else:
+                    data = self.neighbours.data(name)
+                    yield from self.tests(data.get("tests", data) if isinstance(data, dict) else data, (*within, name))
+
+    def follow(self, entry: Any) -> Any:
+        """What a `$ref` points to."""
+        if not isinstance(entry, dict) or "$ref" not in entry:
+            return entry
+        name, _mark, pointer = as_text(entry["$ref"]).partition("#")
+        found = self.neighbours.data(name.removeprefix(FILE)) if name else self.top
+        for step in filter(None, pointer.split("/")):
+            found = {str(n): item for n, item in enumerate(found)} if isinstance(found, list) else found
+            if not isinstance(found, dict) or step not in found:
+                raise Fault(_('"{name}" points to nothing. Check its spelling.').format(name=entry["$ref"]))
+            found = found[step]
+        self.neighbours.count(len(as_text(found)))
+        return found
+
+    def merged(self, default: dict[str, Any], test: dict[str, Any]) -> dict[str, Any]:
+        options = mapping(default.get("options"), "options") | mapping(test.get("options"), "options")
+        shared = [] if options.get("disableDefaultAsserts") in (True, "true") else listed(default.get("assert"))
+        self.neighbours.count(len(as_text(default)))
+        return {
+            "description": test.get("description"),
+            "threshold": test.get("threshold") or default.get("threshold"),
+            "options": options,
+            "vars": self.variables(default) | self.variables(test),
+            "assert": [*shared, *listed(test.get("assert"))],
+        }
+
+    def variables(self, test: dict[str, Any]) -> dict[str, Any]:
+        found: dict[str, Any] = {}
+        for part in listed(self.follow(test.get("vars"))):
+            found |= mapping(self.neighbours.data(part.removeprefix(FILE)) if isinstance(part, str) else part, "vars")
+        return found
+
+    def combinations(self, test: dict[str, Any]) -> Iterator[dict[str, Any]]:
+        """A variable that lists texts makes a case of each."""
+        expand = test["options"].get("disableVarExpansion") not in (True, "true")
+        choices = [
+            value if expand and isinstance(value, list) and value and type(value[0]) is str else [value]
+            for value in test["vars"].values()
+        ]
+        check_count(prod(map(len, choices)), self.suite.path)
+        for values in product(*choices):
+            yield {name: included(value, self.neighbours) for name, value in zip(test["vars"], values, strict=True)}
+
+    def add(self, case: ImportedCase, test: dict[str, Any], template: str | None, given: dict[str, Any]) -> None:
+        variables = {
+            name: fill(value, given, self.neighbours)[0] if type(value) is str else value
+            for name, value in given.items()
+        }
+        options = test["options"]
+        if template:
+            prompt, whole = fill(template, variables, self.neighbours)
+        else:
+            lines = [f"{name}: {as_text(value)}" for name, value in variables.items()]
+            prompt = "".join(texts(list(variables.values()))) if len(lines) == 1 else "\n".join(lines)
+            whole = template is not None
+            if list(variables) != ["prompt"]:
+                self.suite.note(_NO_TEMPLATE, case.id)
+        case.fields["prompt"] = "".join([*texts(options.get("prefix")), prompt, *texts(options.get("suffix"))]) or None
+        if not whole or "transformVars" in options:
+            self.suite.note(_UNFILLED, case.id)
+            case.ask(_("Was the task complete enough to be answered?"))
+        if test["threshold"]:
+            self.suite.note(_THRESHOLD, case.id)
+
+        def resolve(value: Any) -> Any:
+            if isinstance(value, list):
+                items = [resolve(item) for item in value]
+                return None if None in items else items
+            value = included(value, self.neighbours)
+            if type(value) is not str:
+                return value
+            text, complete = fill(value, variables, self.neighbours)
+            return text if complete else None
+
+        transformed = first(options, ("transform", "postprocess")) is not None
+        for entry in test["assert"]:
+            for assertion in listed(self.follow(included(entry, self.neighbours) or entry)):
+                add_assertion(case, self.follow(assertion), resolve, transformed)
