@@ -15,7 +15,7 @@ rows:
       default: Start a fresh session and look for the skill in the client's own list of skills.
       claude-code: Start it in the working folder, type / and look for the skill's name in the list.
       codex: Start it in the working folder, type $ and look for the skill's name in the list.
-      copilot-cli: Start it in the working folder, type / and look for the skill's name in the list.
+      copilot-cli: Start it in the working folder, and type /skills info followed by the skill's name.
       copilot-vscode: Open the working folder, type / in the chat and look for the skill's name in the list.
       gemini-cli: Start it in the working folder and trust the folder. Type /skills list and look for the skill's name.
       cursor: Open the working folder, type / in the chat and look for the skill's name in the list.

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from math import log, sqrt
+from math import fsum, log, sqrt
 
 from workbench.files.text import decode
 from workbench.model.skill import Skill
@@ -11,8 +11,11 @@ from workbench.skills.prose import bare, is_prose, spans, unwrapped
 from workbench.skills.source import entry_of
 from workbench.skills.vocabulary import words
 
-_LIKELY = 0.2
-"""The least cosine between two sentences' weighted terms at which one is offered as the other's twin."""
+_LIKELY = 0.15
+_LIKELY_IN_ONE_FILE = 0.45
+"""Different rules of one file share many words, so more is asked of a twin there."""
+_NUMBER = re.compile(r"\d+")
+_PATH = re.compile(r"[\w.-]{1,80}/[\w./-]+", re.ASCII)
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|e|(?<!s)s)$")
 
 
@@ -33,27 +36,38 @@ def sentences(skill: Skill) -> list[Sentence]:
 
 
 def likely_twin(skill: Skill, sentence: str) -> Sentence | None:
-    """Where the same rule is probably stated again: the other sentence that shares most of its rarer words."""
-    rule = bare(sentence)
-    others = [(other, _terms(other.text)) for other in sentences(skill) if rule not in bare(other.text)]
-    wanted = _terms(sentence)
-    uses = Counter(term for _other, terms in others for term in terms)
+    """Of the sentences left when this one is taken out, the one that shares most of its rarer words, if enough."""
+    rule, everything = bare(sentence), sentences(skill)
+    removed = {one for one in everything if bare(one.text) == rule} or {
+        one for one in everything if rule in bare(one.text)
+    }
+    terms = {other: _terms(other.text) for other in everything if other not in removed}
+    uses = Counter(term for own in terms.values() for term in own)
+    on_line: dict[tuple[str, int], set[str]] = {}
+    for other, own in terms.items():
+        on_line.setdefault((other.file, other.line), set()).update(own)
+    wanted, numbers = _terms(sentence), set(_NUMBER.findall(sentence))
+    files = {one.file for one in removed}
 
-    def weight(terms: set[str]) -> float:
-        return sum(log(1 + (len(others) + 1) / max(uses[term], 1)) for term in sorted(terms))
+    def weight(some: set[str]) -> float:
+        return fsum(log(1 + (len(terms) + 1) / max(uses[term], 1)) for term in some)
 
-    scored = [
-        (weight(terms & wanted) / sqrt(weight(terms) * weight(wanted)), other)
-        for other, terms in others
-        if len(terms & wanted) >= 2
-    ]
-    likeness, twin = max(scored, key=lambda pair: pair[0], default=(0.0, None))
-    return twin if likeness >= _LIKELY else None
+    def likeness(other: Sentence) -> float:
+        """A cosine, in which the words of neighbours on the same line count half."""
+        own, near = terms[other] & wanted, on_line[other.file, other.line] & wanted
+        theirs = set(_NUMBER.findall(other.text))
+        if not own or len(near) < 2 or (numbers - theirs and theirs - numbers):
+            return 0
+        cosine = (weight(own) + weight(near)) / 2 / sqrt(weight(terms[other]) * weight(wanted))
+        return cosine if cosine >= (_LIKELY_IN_ONE_FILE if other.file in files else _LIKELY) else 0
+
+    twin = max(terms, key=likeness, default=None)
+    return twin if twin and likeness(twin) else None
 
 
 def _terms(text: str) -> set[str]:
     terms = set()
-    for word in words(text):
+    for word in words(_PATH.sub(" ", text)):
         if word.isascii():
             terms.add(_ENDING.sub("", word))
         else:

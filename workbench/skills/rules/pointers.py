@@ -22,10 +22,11 @@ _SPACED_LINK = re.compile(r"\]\(([\w./-]++(?: [\w./-]++){1,10})\)")
 _HTML_LINK = re.compile(r"""\b(?:href|src)=["']([^"']+)["']""")
 _ELSEWHERE = re.compile(r"(?!file:)[a-zA-Z][a-zA-Z0-9+.-]+:|//|www\.")
 _BLANK_TO_FILL = re.compile(r"[{}<>*$\[\]|…]|\.\.\.|path/to/")
-_ILLUSTRATION = re.compile(
-    r"(?i)\b(?:e\.g|examples?|such as|for instance|if (?:it exists|present|available)|optional(?:ly)?"
-    r"|creates?|generates?|writes?|saves?)\b|例|作成|保存"
+_DOUBT_BEFORE = re.compile(
+    r"(?i)\b(?:e\.g|examples?|such as|for instance|optional(?:ly)?)\b|例"
+    r"|\b(?:add|create|generate|write|save|store)s?\b(?!.*\b(?:read|see|follow|using|per|according)\b)"
 )
+_DOUBT_AFTER = re.compile(r"(?i)\bif (?:it exists|present|available)|\boptional\b|^\W*[をに](?:作成|保存)")
 
 
 class Pointer(Value, frozen=True):
@@ -48,9 +49,10 @@ def pointers(text: str) -> Iterator[Pointer]:
                 if path := _local(target):
                     yield Pointer(path, skipped + token.map[0] + offset + 1, linked=True)
     for number, line in enumerate(lines):
-        if paths := [found["path"] for found in _MENTION.finditer(line)]:
-            doubtful = number in code or bool(_ILLUSTRATION.search(_MENTION.sub("", line)))
-            yield from (Pointer(path, skipped + number + 1, linked=False, doubtful=doubtful) for path in paths)
+        for found in _MENTION.finditer(line):
+            before, after = line[max(found.start() - 80, 0) : found.start()], line[found.end() : found.end() + 40]
+            doubtful = number in code or bool(_DOUBT_BEFORE.search(before) or _DOUBT_AFTER.search(after))
+            yield Pointer(found["path"], skipped + number + 1, linked=False, doubtful=doubtful)
 
 
 @cache

@@ -1,0 +1,145 @@
+"""What secrets look like. Each finder yields the (start, end) of what to hide.
+
+Every pattern starts at a boundary or has bounded runs, so that time stays linear. The shapes are our own because
+detect-secrets, the nearest library, knows no Anthropic, Google or fine-grained GitHub keys, matches only the first
+line of a private key, and takes half of our start-up time to import.
+"""
+
+import re
+from collections.abc import Iterator
+
+Spans = Iterator[tuple[int, int]]
+
+_TOKENS = (
+    r"sk-(?=[\w-]{0,200}[0-9A-Z])[\w-]{20,}",
+    r"[sr]k_(?:live|test)_\w{10,}",
+    r"(?:gh[pousr]|github_pat|hf|npm|gsk|whsec|shpat|dop_v1|lin_api|ntn)_(?=\w{0,200}[0-9A-Z])\w{20,}",
+    r"(?:glpat|xai|pplx|pypi|xox[a-z]|xapp)-(?=[\w-]{0,200}[0-9A-Z])[\w-]{18,}",
+    r"(?:AKIA|ASIA)[0-9A-Z]{16,}",
+    r"(?:AIza|GOCSPX-|ATATT|ya29\.)[\w=-]{20,}",
+    r"SG\.[\w-]{16,}\.[\w-]{16,}",
+    r"(?<!-)eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
+    r"(?<=hooks\.slack\.com/services/)[\w/]{20,}",
+    r"(?<=/api/webhooks/)\d+/[\w-]{20,}",
+)
+TOKEN_HINTS = (
+    r"sk-|k_live_|k_test_|gh[pousr]_|github_pat_|hf_|npm_|gsk_|whsec_|shpat_|dop_v1_|lin_api_|ntn_|glpat-|xai-|pplx-"
+    r"|pypi-|xox|xapp-|akia|asia|aiza|gocspx-|atatt|ya29\.|sg\.|eyj|hooks"
+)
+PASSWORD_HINTS = r"pass|pwd|secret|token|key|credential|auth|bearer|cookie|sig|://|-u |--user|パスワード|密碼|密码"
+
+_NAMES = (
+    r"pass(?:word|wd|phrase)|(?-i:_PASS)|(?:db|smtp|user|admin)_pass|pwd|(?<!read_)secret|token|credentials?|_auth"
+    r"|(?:api|access|account|secret|private|signing|encryption|licen[sc]e|master|subscription)[_ -]?key"
+    r"|(?-i:_KEY)|パスワード|密碼|密码"
+)
+_UNQUOTED = r"(?P<bare>(?:[^\s\"'`\\\u3000-\u30ff]|\\(?![nrt\"\\]))++)"
+_VALUE = (
+    r"(?:\\\"(?P<escaped>(?:(?!\\\").){1,2000}+)\\\"|\"(?P<double>(?:[^\"\\\n]|\\.){1,2000}+)\""
+    rf"|(?P<quote>['`])(?P<single>[^'`\n]{{1,2000}}+)(?P=quote)|\\?[\"'`]?{_UNQUOTED})"
+)
+_ASSIGNED = (
+    rf"(?i)(?:{_NAMES})(?:\\?[\"']|\*\*)?(?P<sign>[ \t]{{0,40}}(?::=|=>|=(?!=)|[:：])(?:\*\*)?| is )[ \t]*+{_VALUE}"
+)
+_FLAGGED = rf"(?i)(?<![\w-])--[\w-]{{0,30}}(?:password|token|secret|api-key)(?P<sign> +)(?!-){_VALUE}"
+_IN_PLACE = (
+    r"://[^\s/:@]{0,200}+:([^\s/\"']{1,200})@",
+    r"://(\w{20,200}+)@",
+    r"(?i)[?&](?:key|sig|(?:x-amz-|x-goog-)?signature)=([\w%+/=-]{16,})",
+    r"(?i)\bbearer +((?=[\w.~+/-]{0,200}\d)[\w.~+/=-]{8,}|[\w.~+/=-]{24,})",
+    r"(?i)\bauthorization\\?[\"']?: *\\?[\"']?(?:basic|bearer|token) +([\w.~+/=-]{8,})",
+    r"(?i)\bcookie\\?[\"']?: *\\?[\"']?([\w.-]{1,100}=[^\n\"'\\]+)",
+    r"\bcurl [^\n]{0,200}?(?<= )(?:-u|--user) +[\"']?[^\s:]{1,100}:([^\s\"'\\]+)",
+)
+_STAND_IN = r"(?i)\$\{|\$\(|(?-i:\$[A-Z_]+$)|[<{\[]|%\w+%$|[*x.…-]+$|(?:true|false|null|none|str|string)$|[\w.]+[(\[]"
+_PLAIN_WORD = r"[^\W\d_A-Z]*+$|[A-Z][a-z]*+$|[A-Z]++$|[a-z]++(?:-[a-z]++)++$"
+
+_LOCAL = r"A-Za-z0-9\u00c0-\u052f"
+_EMAIL = (
+    rf"(?<![{_LOCAL}_])(?!git@)[{_LOCAL}_][{_LOCAL}_.+'-]{{0,63}}+(?:@|%40|＠)(?!\dx\.)"
+    rf"(?:[{_LOCAL}-]{{1,63}}+\.){{1,8}}[A-Za-z]{{2,24}}"
+)
+
+_SLASH = r"(?:\\{0,8}/|\\{4}|\\{2}|\\|%2[Ff]|%5[Cc])"
+_NAME_PART = r"(?:[\w.@$+-]|'(?=\w)|\\{1,2}u[0-9a-fA-F]{4}|%(?!2[Ff]|5[Cc])[0-9A-Fa-f]{2}){1,100}+"
+_HOME = (
+    rf"(?:(?P<drive>(?:(?<![A-Za-z])[A-Za-z](?::|%3[Aa])|/mnt/[a-z]){_SLASH}(?i:users))"
+    rf"|(?:[/\\]|%2[Ff])(?:Users|home)){_SLASH}"
+    # A Windows name may have spaces in it, if the path goes on after it or its words are capitalised.
+    rf"(?P<name>{_NAME_PART}(?:(?: {_NAME_PART}){{1,2}}(?=\\[^n])|(?: [A-Z]{_NAME_PART}){{1,2}}(?=[\\/])"
+    r"|(?(drive)(?: [A-Z][a-z]+)?)))"
+)
+_DASHED_HOME = r"(?:(?<![\w-])(?:[A-Za-z]-|-mnt-[a-z])?-|(?<=projects[/\\])(?:[a-z]-)?)(?:Users|home)-(?=\w)"
+_NOBODY = frozenset({"shared", "public", "default", "all users", "linuxbrew"})
+
+
+def private_keys(text: str) -> Spans:
+    """To the END line or, where the text is cut off, to the end of the encoded lines."""
+    pattern = (
+        r"-----BEGIN [A-Z0-9 ]{0,30}PRIVATE KEY(?: BLOCK)?-----"
+        r"(?:(?:[^-]++|-(?!----))*+-----END [A-Z0-9 ]{0,40}-----|(?:(?:\\+[nr]|[^A-Za-z]){1,20}?[\w+/=]{16,}+)*+)"
+    )
+    return (found.span() for found in re.finditer(pattern, text))
+
+
+def tokens(text: str) -> Spans:
+    pattern = rf"(?<![A-Za-z0-9])(?:{'|'.join(_TOKENS)})"
+    return (found.span() for found in re.finditer(pattern, _without_escapes(text), re.ASCII))
+
+
+def passwords(text: str) -> Spans:
+    """Whatever stands where a password does: after its name, in a URL, in a header."""
+    for pattern in _IN_PLACE:
+        yield from (found.span(1) for found in re.finditer(pattern, text) if not re.match(_STAND_IN, found[1]))
+    for pattern in (_ASSIGNED, _FLAGGED):
+        for found in re.finditer(pattern, text):
+            group = next(name for name in ("escaped", "double", "single", "bare") if found[name])
+            value = found[group]
+            if group == "bare":
+                value = re.split(r"[&;][\w ]{1,40}=", value, maxsplit=1)[0].rstrip(".,;:)]}")
+            if value and not re.match(_STAND_IN, value) and (group != "bare" or _is_setting(found, value)):
+                yield found.start(group), found.start(group) + len(value)
+
+
+def emails(text: str) -> Spans:
+    return (found.span() for found in re.finditer(_EMAIL, _without_escapes(text)))
+
+
+def home_names(text: str) -> Spans:
+    for found in re.finditer(_HOME, text):
+        name = found["name"].rstrip(".")
+        if name and name[0] != "$" and name.lower() not in _NOBODY and (found["drive"] or _is_from_root(found)):
+            yield found.start("name"), found.start("name") + len(name)
+
+
+def dashed_homes(text: str) -> Iterator[int]:
+    """Where the name begins in a path whose slashes a client turned into dashes, such as -home-kim-work."""
+    return (found.end() for found in re.finditer(_DASHED_HOME, text))
+
+
+def _without_escapes(text: str) -> str:
+    """As long as before, with spaces for JSON's escapes and colour codes, whose letters would join the next word."""
+    pattern = r"(?:\x1b|\\u001[bB])\[[0-9;]{0,20}m|\\[nrt]|\\u(?!00[c-fC-F])[0-9a-fA-F]{4}|%(?:2[0Ff2]|3[ADad])"
+    return re.sub(pattern, lambda found: " " * len(found[0]), text)
+
+
+def _is_setting(found: re.Match[str], value: str) -> bool:
+    """An unquoted value, as against prose such as "the secret: start early" or a shell's PWD."""
+    if found[0][:3].lower() == "pwd" and value.startswith("/"):
+        return False
+    if found["sign"] == " is ":
+        return len(value) > 5 and any(map(str.isdigit, value))
+    if "=" in found["sign"] or found["sign"].isspace() or not re.match(_PLAIN_WORD, value):
+        return True
+    before = found.string[max(found.start() - 60, 0) : found.start()]
+    alone = re.search(r"(?:^|\n|\\n)[ \t-]*[\w.-]*$", before) and re.match(
+        r"[ \t]*(?:$|[\r\n#]|\\[rn])", found.string[found.end() : found.end() + 20]
+    )
+    return bool(alone)
+
+
+def _is_from_root(found: re.Match[str]) -> bool:
+    """As against a page of a web site, or a project's own folder such as src/home/."""
+    before = found.string[max(found.start() - 200, 0) : found.start()]
+    lead = re.split(r"[\s\"'`(=,|]|\\[nt]|[^\x00-\x7f]|\[[0-9;]*m", before)[-1].rstrip("\\")
+    return not re.fullmatch(r"https?:\\?/\\?/[^?#]*|(?:\./)?\w[\w.-]+(?:/[\w.-]+)*|\.", lead)
