@@ -1,0 +1,46 @@
+"""Where the product keeps its data, and where it saves what people take away."""
+
+import os
+from pathlib import Path
+
+
+def data_folder() -> Path:
+    if chosen := os.environ.get("WORKBENCH_HOME"):
+        return Path(chosen).expanduser().absolute()
+    import platformdirs
+
+    return platformdirs.user_data_path("skill-workbench", appauthor=False)
+
+
+def export_folder() -> Path:
+    import platformdirs
+
+    return platformdirs.user_documents_path() / "Skill Workbench"
+
+
+def unused(path: Path) -> Path:
+    """The path, or its first numbered twin that no file has."""
+    candidate, number = path, 1
+    while candidate.exists():
+        number += 1
+        candidate = path.with_stem(f"{path.stem}-{number}")
+    return candidate
+
+
+def file_name(text: str) -> str:
+    """Users' text as a file name that is safe on every platform."""
+    return "".join(c if c.isalnum() or c in "-_" else "-" for c in text)[:60].strip("-") or "run"
+
+
+def typed_path(text: str) -> str:
+    """A path as it arrives when typed, or dropped on a terminal: quoted, escaped, or as a file URL."""
+    text = text.strip().removeprefix("& ")
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        text = text[1:-1].replace("'\\''", "'")
+    elif text.startswith("file://"):
+        from urllib.request import url2pathname
+
+        text = url2pathname(text.removeprefix("file://"))
+    elif os.name != "nt" and text.startswith(("/", "~")):
+        text = "\\".join(part.replace("\\", "") for part in text.split("\\\\"))
+    return os.path.expanduser(text)

@@ -1,0 +1,33 @@
+"""What a case asks for, which is known before any answer is."""
+
+from workbench.model.suite import Case, Gold, Kind
+
+
+def wants_json(gold: Gold) -> bool:
+    return gold.json is not None or gold.schema is not None
+
+
+def has_answer(gold: Gold) -> bool:
+    phrases = gold.must_find or gold.must_not_find or gold.must_match or gold.must_not_match
+    return wants_json(gold) or gold.text is not None or bool(phrases)
+
+
+def has_task(gold: Gold) -> bool:
+    """Is the answer itself judged, by gold or by reviewers?"""
+    return has_answer(gold) or gold.rubric is not None
+
+
+def asks_process(gold: Gold) -> bool:
+    named = gold.skills is not None or gold.tools is not None or gold.action is not None
+    return named or bool(gold.reads or gold.forbidden_skills)
+
+
+def needs_log(gold: Gold) -> bool:
+    return asks_process(gold) or bool(gold.forbidden_actions)
+
+
+def tests_choice(case: Case) -> bool:
+    """Is it the agent's to choose whether to use the skill? Then the prompt must not call it."""
+    gold = case.gold
+    chooses = gold.skills is not None or gold.action is not None or bool(gold.forbidden_skills)
+    return chooses or case.kind is Kind.NEGATIVE_CONTROL

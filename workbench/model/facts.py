@@ -1,0 +1,100 @@
+"""What people record about a run. Facts are added, never changed, so that databases merge."""
+
+import os
+import time
+from collections.abc import Sequence
+from datetime import UTC, datetime
+from enum import StrEnum
+
+from workbench.model.grade import Grade
+from workbench.model.status import Status, Verdict
+from workbench.model.value import Value
+
+
+def new_id() -> str:
+    """Globally unique, and in order of time."""
+    return f"{time.time_ns():016x}{os.urandom(8).hex()}"
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds")
+
+
+class Fact(Value, frozen=True):
+    id: str
+    author: str
+    time: str
+
+
+class Via(StrEnum):
+    APP = "app"
+    COMMAND = "command"
+    BATCH = "batch"
+    WATCH = "watch"
+    AUTO = "auto"
+    SAMPLE = "sample"
+    IMPORT = "import"
+
+
+class Attempt(Fact, frozen=True):
+    """One try at a trial, as graded when it was recorded. Its raw material is stored beside it."""
+
+    trial: int
+    via: Via
+    verdict: Verdict
+    grader: int
+    grade: Grade
+    error: str | None = None
+    """The evaluator's reason for an infrastructure error."""
+    replaces: str | None = None
+    slip: str | None = None
+    """What was wrong with the attempt that this one replaces, where the evaluator had to say."""
+    session: str | None = None
+
+
+def counted(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Of a trial's attempts in order of time: the first, then each retry. The last of these counts."""
+    chain: list[Attempt] = []
+    for attempt in attempts:
+        if attempt.replaces == (chain[-1].id if chain else None):
+            chain.append(attempt)
+    return chain
+
+
+class Decision(Fact, frozen=True):
+    """The evaluator's word on which of several answers is final, and the grade that follows."""
+
+    attempt: str
+    final: str
+    grade: Grade
+
+
+class Mark(Fact, frozen=True):
+    row: str
+    status: Status
+    note: str
+    evidence: Status
+    """What the evidence said when the mark was made."""
+
+
+class Note(Fact, frozen=True):
+    trial: int
+    text: str
+
+
+class Exclusion(Fact, frozen=True):
+    """With no reason, it takes an earlier exclusion back."""
+
+    trial: int
+    reason: str | None
+
+
+class Measure(Fact, frozen=True):
+    trial: int
+    seconds: float | None = None
+    credits: float | None = None
+    repair_minutes: float | None = None
+
+
+class Look(Fact, frozen=True):
+    """Someone saw results by condition before the review had ended."""

@@ -1,0 +1,115 @@
+"""Runs and their trials. Nothing here holds gold."""
+
+from enum import StrEnum
+
+from workbench.model.plan import Condition, Plan
+from workbench.model.scorecard import Template
+from workbench.model.skill import Finding
+from workbench.model.suite import Split
+from workbench.model.value import Value
+
+WEB = "web"
+
+
+class Target(Value, frozen=True):
+    client: str
+    version: str = ""
+    model: str = ""
+
+
+class Invoke(StrEnum):
+    EXPLICIT = "explicit"
+    AUTO = "auto"
+
+
+class Origin(StrEnum):
+    GRADED = "graded"
+    DEMO = "demo"
+    IMPORTED = "imported"
+
+
+class Settings(Value, frozen=True):
+    """What the organiser chose. `invoke` and `seed` are always set in a started run."""
+
+    repeats: int = 3
+    seed: int | None = None
+    split: Split | None = None
+    invoke: Invoke | None = None
+    own_folder: str | None = None
+    watch: bool = False
+    retry_limit: int = 2
+    time_limit: float | None = None
+    smallest_difference: float = 10.0
+    """In percentage points."""
+
+
+class Setup(Value, frozen=True):
+    """All that is frozen at a run's start, besides its cases and its skill's files."""
+
+    suite: str
+    plan: Plan
+    template: Template
+    settings: Settings
+    origin: Origin = Origin.GRADED
+    suite_path: str | None = None
+    skill: str | None = None
+    findings: tuple[Finding, ...] | None = None
+    """None when the run has no skill folder."""
+    hashes: dict[str, str] = {}
+    names_skill: bool = False
+    """Some prompt names the skill."""
+    mixed_change: tuple[str, ...] = ()
+    """Conditions whose version of the skill differs in both description and body."""
+    regraded_from: str | None = None
+    """The id of the run whose responses this one grades anew."""
+
+
+class Run(Value, frozen=True):
+    key: int
+    """Its number in this database. `id` is the same in every database."""
+    id: str
+    name: str
+    author: str
+    time: str
+    target: Target
+    setup: Setup
+    trials: int
+
+    @property
+    def settings(self) -> Settings:
+        return self.setup.settings
+
+    @property
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.setup.plan.conditions
+
+    @property
+    def laid_by_product(self) -> bool:
+        return self.settings.own_folder is None and self.target.client != WEB
+
+    def condition(self, name: str) -> Condition:
+        return next(condition for condition in self.conditions if condition.id == name)
+
+
+class Progress(Value, frozen=True):
+    """A run as the home screen lists it."""
+
+    name: str
+    target: Target
+    time: str
+    trials: int
+    waiting: int
+    archived: bool
+
+
+class Trial(Value, frozen=True):
+    number: int
+    case: str
+    condition: str
+    repeat: int
+
+
+class Prompt(Value, frozen=True):
+    text: str
+    explicit: bool = False
+    """It opens with the client's call of the skill."""

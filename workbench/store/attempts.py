@@ -1,0 +1,112 @@
+"""Attempts, with their raw responses, logs and written files."""
+
+from collections.abc import Sequence
+from functools import cache
+from hashlib import sha256
+
+import msgspec
+
+from workbench.model.evidence import Evidence
+from workbench.model.facts import Attempt, Via
+from workbench.model.grade import Circumstances, Grade, Stage
+from workbench.model.run import Run
+from workbench.model.status import Verdict
+from workbench.model.value import Value
+from workbench.store.database import insert, rows, value, writing
+from workbench.store.runs import as_json
+
+_COLUMNS = "id, author, time, trial, via, verdict, grader, grade, error, replaces, slip, session"
+
+
+class Material(Value, frozen=True):
+    """What an attempt was graded from. A deleted file's content is None."""
+
+    evidence: Evidence
+    stage: Stage
+    circumstances: Circumstances
+    response: str | None = None
+    log: bytes | None = None
+    files: dict[str, bytes | None] = {}
+
+
+def add(run: Run, recorded: Sequence[tuple[Attempt, Material]]) -> None:
+    stage_id = cache(lambda stage: sha256(msgspec.json.encode(stage)).hexdigest()[:16])
+    with writing() as db:
+        stages = [(run.key, stage_id(stage), as_json(stage)) for stage in {m.stage for _a, m in recorded}]
+        db.executemany("INSERT OR IGNORE INTO stages (run, id, definition) VALUES (?, ?, ?)", stages)
+        insert(
+            "attempts",
+            f"run, {_COLUMNS}, stage, circumstances, evidence, response",
+            (
+                (
+                    run.key, a.id, a.author, a.time, a.trial, a.via.value, a.verdict.value, a.grader,
+                    as_json(a.grade), a.error, a.replaces, a.slip, a.session,
+                    stage_id(m.stage), as_json(m.circumstances), as_json(m.evidence), m.response,
+                )
+                for a, m in recorded
+            ),
+        )  # fmt: skip
+        insert(
+            "written_files",
+            "run, attempt, path, content",
+            ((run.key, a.id, path, content) for a, m in recorded for path, content in m.files.items()),
+        )
+        for attempt, material in recorded:
+            if material.log is not None:
+                # Streamed into place: binding a large log as a value would hold three copies of it.
+                sql = "INSERT INTO logs (run, attempt, content) VALUES (?, ?, zeroblob(?))"
+                row = db.execute(sql, (run.key, attempt.id, len(material.log))).lastrowid
+                with db.blobopen("logs", "content", row or 0) as blob:
+                    blob.write(material.log)
+
+
+def _attempts(clause: str, *values: object) -> list[Attempt]:
+    grade = cache(msgspec.json.Decoder(Grade).decode)  # most trials of a large run share a few grades
+    via, verdict = cache(Via), cache(Verdict)
+    return [
+        Attempt(*row[:4], via(row[4]), verdict(row[5]), row[6], grade(row[7]), *row[8:])  # type: ignore[call-arg]
+        for row in rows(f"SELECT {_COLUMNS} FROM attempts WHERE {clause} ORDER BY trial, time, id", *values)
+    ]
+
+
+def of_run(run: Run) -> list[Attempt]:
+    return _attempts("run = ?", run.key)
+
+
+def of_trial(run: Run, number: int) -> list[Attempt]:
+    return _attempts("run = ? AND trial = ?", run.key, number)
+
+
+def trial_of_session(run: Run, session: str) -> int | None:
+    """The trial that a client's session was recorded for, if any."""
+    number: int | None = value("SELECT trial FROM attempts WHERE run = ? AND session = ?", run.key, session)
+    return number
+
+
+def material(run: Run, attempt: str, *, with_log: bool = False) -> Material:
+    [(evidence, stage, circumstances, response)] = rows(
+        "SELECT evidence, definition, circumstances, response FROM attempts"
+        " JOIN stages ON stages.run = attempts.run AND stages.id = stage WHERE attempts.id = ?",
+        attempt,
+    )
+    where = "WHERE run = ? AND attempt = ?"
+    return Material(
+        msgspec.json.decode(evidence, type=Evidence),
+        msgspec.json.decode(stage, type=Stage),
+        msgspec.json.decode(circumstances, type=Circumstances),
+        response,
+        value(f"SELECT content FROM logs {where}", run.key, attempt) if with_log else None,
+        dict(rows(f"SELECT path, content FROM written_files {where}", run.key, attempt)),
+    )
+
+
+def evidence_of_run(run: Run) -> dict[str, Evidence]:
+    """By attempt."""
+    decode = msgspec.json.Decoder(Evidence).decode
+    return {name: decode(text) for name, text in rows("SELECT id, evidence FROM attempts WHERE run = ?", run.key)}
+
+
+def tried(run: Run, numbers: Sequence[int]) -> set[int]:
+    """Those of the trials that have an attempt."""
+    sql = "SELECT trial FROM attempts WHERE run = ? AND trial IN (SELECT value FROM json_each(?))"
+    return {number for (number,) in rows(sql, run.key, as_json(numbers))}

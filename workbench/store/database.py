@@ -1,0 +1,131 @@
+"""The connection: one per thread, with transactions that two processes can share.
+
+The schema is made and migrated with sqlite-utils. Everyday statements use the connection directly, because
+importing sqlite-utils takes a fifth of the start-up budget.
+"""
+
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from workbench.files.places import data_folder
+from workbench.i18n import _
+from workbench.model.problem import Problem
+
+VERSION = 1
+"""The number of migrations in schema.py."""
+APPLICATION_ID = 0x536B5762
+BUSY_SECONDS = 20
+
+_local = threading.local()
+
+
+def database_path() -> Path:
+    return data_folder() / "workbench.db"
+
+
+def connection() -> sqlite3.Connection:
+    path = database_path()
+    if getattr(_local, "path", None) != path:
+        _local.connection = open_database(path)
+        _local.path = path
+    current: sqlite3.Connection = _local.connection
+    return current
+
+
+def open_database(path: Path) -> sqlite3.Connection:
+    """Open a database of ours, made or brought up to date as needed. A newer or foreign one is left untouched."""
+    with explained(path):
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if not path.exists():
+            path.touch(mode=0o600)
+        db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None)
+        try:
+            if _version(db, path) < VERSION:
+                from workbench.store.schema import migrate
+
+                migrate(db, path)
+            db.execute("PRAGMA secure_delete = ON")
+        except BaseException:
+            db.close()
+            raise
+    return db
+
+
+def _version(db: sqlite3.Connection, path: Path) -> int:
+    version, owner, tables = db.execute(
+        "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_master)"
+        " FROM pragma_user_version, pragma_application_id"
+    ).fetchone()
+    if tables and owner != APPLICATION_ID:
+        raise Problem(_("{path} is not a Skill Workbench file. Choose another, or move it away.").format(path=path))
+    if version > VERSION:
+        message = _("{path} was written by a newer Skill Workbench, and is left as it is. Update the app to open it.")
+        raise Problem(message.format(path=path))
+    return int(version)
+
+
+@contextmanager
+def explained(path: Path | None = None) -> Iterator[None]:
+    """Turn the failures that a person can mend into a Problem."""
+    try:
+        yield
+    except OSError as error:
+        message = _("{path} cannot be written ({cause}). Free some space, or check that the folder is yours.")
+        raise Problem(message.format(path=error.filename or path, cause=error.strerror)) from None
+    except sqlite3.Error as error:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            message = _("{path} is busy in another program, so nothing was saved. Close that one and try again.")
+        elif code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            message = _("{path} is damaged, and is left as it is. Put a backup in its place, or move it away.")
+        elif code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            message = _("{path} cannot be written, so nothing was saved. The disk may be full: free some space.")
+        elif code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
+            message = _("{path} is read-only, so nothing was saved. Make it and its folder writable.")
+        else:
+            raise
+        raise Problem(message.format(path=path or database_path())) from None
+
+
+@contextmanager
+def writing() -> Iterator[sqlite3.Connection]:
+    """All or nothing. The write lock is taken first, so what is read inside cannot change before the commit."""
+    db = connection()
+    if db.in_transaction:
+        yield db
+        return
+    with explained():
+        db.execute("BEGIN IMMEDIATE")
+        try:
+            yield db
+            db.execute("COMMIT")
+        finally:
+            if db.in_transaction:
+                db.execute("ROLLBACK")
+
+
+def rows(sql: str, *values: object) -> list[Any]:
+    with explained():
+        return connection().execute(sql, values).fetchall()
+
+
+def value(sql: str, *values: object) -> Any:
+    """The first column of the first row, or None."""
+    found = rows(sql, *values)
+    return found[0][0] if found else None
+
+
+def change(sql: str, *values: object) -> int:
+    """Run one statement, and return the key of the row that it added."""
+    with writing() as db:
+        return db.execute(sql, values).lastrowid or 0
+
+
+def insert(table: str, columns: str, records: Iterable[Sequence[object]]) -> None:
+    marks = ", ".join("?" * (columns.count(",") + 1))
+    with writing() as db:
+        db.executemany(f"INSERT INTO {table} ({columns}) VALUES ({marks})", records)

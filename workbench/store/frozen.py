@@ -1,0 +1,110 @@
+"""What a run froze at its start: the suite, the trials and the skills' files."""
+
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+import msgspec
+
+from workbench.model.rubric import Rubric
+from workbench.model.run import Prompt, Run, Trial
+from workbench.model.skill import Skill
+from workbench.model.suite import Case, Suite
+from workbench.store.database import insert, rows, value
+from workbench.store.runs import as_json
+
+_case = msgspec.json.Decoder(Case).decode
+
+
+def add_suite(run: Run, suite: Suite, prompts: Sequence[Prompt]) -> None:
+    head = msgspec.structs.replace(suite, cases=(), rubrics={}, warnings=())
+    insert("suites", "run, definition", [(run.key, as_json(head))])
+    insert("rubrics", "run, id, definition", ((run.key, name, as_json(r)) for name, r in suite.rubrics.items()))
+    insert(
+        "cases",
+        "run, id, position, prompt, explicit, definition",
+        (
+            (run.key, case.id, position, prompt.text, prompt.explicit, as_json(case))
+            for position, (case, prompt) in enumerate(zip(suite.cases, prompts, strict=True))
+        ),
+    )
+
+
+def suite_head(run: Run) -> Suite:
+    """The suite without its cases and rubrics."""
+    return msgspec.json.decode(value("SELECT definition FROM suites WHERE run = ?", run.key), type=Suite)
+
+
+def rubrics(run: Run) -> dict[str, Rubric]:
+    found = rows("SELECT id, definition FROM rubrics WHERE run = ? ORDER BY rowid", run.key)
+    return {name: msgspec.json.decode(definition, type=Rubric) for name, definition in found}
+
+
+def cases(run: Run) -> dict[str, Case]:
+    """In the suite's order."""
+    found = rows("SELECT id, definition FROM cases WHERE run = ? ORDER BY position", run.key)
+    return {name: _case(definition) for name, definition in found}
+
+
+def case(run: Run, name: str) -> Case:
+    return _case(value("SELECT definition FROM cases WHERE run = ? AND id = ?", run.key, name))
+
+
+def prompts(run: Run) -> dict[str, Prompt]:
+    found = rows("SELECT id, prompt, explicit FROM cases WHERE run = ?", run.key)
+    return {name: Prompt(text, bool(explicit)) for name, text, explicit in found}
+
+
+def prompt(run: Run, name: str) -> Prompt:
+    [(text, explicit)] = rows("SELECT prompt, explicit FROM cases WHERE run = ? AND id = ?", run.key, name)
+    return Prompt(text, bool(explicit))
+
+
+def add_trials(run: Run, allocated: Iterable[Trial]) -> None:
+    insert(
+        "trials",
+        "run, number, case_id, condition, repeat",
+        ((run.key, trial.number, trial.case, trial.condition, trial.repeat) for trial in allocated),
+    )
+
+
+def _trials(clause: str, *values: object) -> list[Trial]:
+    sql = f"SELECT number, case_id, condition, repeat FROM trials WHERE {clause} ORDER BY number"
+    return [Trial(*row) for row in rows(sql, *values)]
+
+
+def trials(run: Run) -> list[Trial]:
+    return _trials("run = ?", run.key)
+
+
+def trials_of_case(run: Run, name: str) -> list[Trial]:
+    return _trials("run = ? AND case_id = ?", run.key, name)
+
+
+def trial(run: Run, number: int) -> Trial | None:
+    return next(iter(_trials("run = ? AND number = ?", run.key, number)), None)
+
+
+def add_skills(run: Run, skills: Iterable[Skill], condition: str = "", *, in_pool: bool = False) -> None:
+    """The tested skill has no condition. Another version of it, or a pool, belongs to one."""
+    insert(
+        "skill_files",
+        "run, condition, in_pool, skill, path, executable, content",
+        (
+            (run.key, condition, in_pool, skill.name, path, path in skill.executables, content)
+            for skill in skills
+            for path, content in skill.files.items()
+        ),
+    )
+
+
+def skills(run: Run, condition: str = "", *, in_pool: bool = False) -> list[Skill]:
+    found = rows(
+        "SELECT skill, path, executable, content FROM skill_files"
+        " WHERE run = ? AND condition = ? AND in_pool = ? ORDER BY skill, path",
+        *(run.key, condition, in_pool),
+    )
+    by_name = {name: list(files) for name, files in groupby(found, key=lambda row: row[0])}
+    return [
+        Skill(name, {row[1]: row[3] for row in files}, tuple(row[1] for row in files if row[2]))
+        for name, files in by_name.items()
+    ]

@@ -1,0 +1,80 @@
+"""Runs."""
+
+from typing import Any
+
+import msgspec
+
+from workbench.model.run import Progress, Run, Setup, Target
+from workbench.store.database import change, rows, value
+
+_COLUMNS = "key, id, name, author, time, client, client_version, model, setup, trials"
+
+
+def as_json(thing: object) -> str:
+    return msgspec.json.encode(thing).decode()
+
+
+def add(run: Run) -> Run:
+    """Store the run, and return it with its key."""
+    target, setup = run.target, run.setup
+    key = change(
+        f"INSERT INTO runs ({_COLUMNS}, suite, skill_hash, holdout_hash, archived)"
+        " VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+        *(run.id, run.name, run.author, run.time, target.client, target.version, target.model),
+        *(as_json(setup), run.trials, setup.suite, setup.hashes.get("skill"), setup.hashes.get("holdout")),
+    )
+    return msgspec.structs.replace(run, key=key)
+
+
+def _run(row: Any) -> Run:
+    key, run_id, name, author, time, client, version, model, setup, trials = row
+    target = Target(client, version, model)
+    return Run(key, run_id, name, author, time, target, msgspec.json.decode(setup, type=Setup), trials)
+
+
+def _where(clause: str, *values: object) -> list[Run]:
+    return [_run(row) for row in rows(f"SELECT {_COLUMNS} FROM runs WHERE {clause} ORDER BY time", *values)]
+
+
+def named(name: str) -> Run | None:
+    return next(iter(_where("name = ?", name)), None)
+
+
+def with_id(run_id: str) -> Run | None:
+    return next(iter(_where("id = ?", run_id)), None)
+
+
+def sharing_target_and_skill(run: Run) -> list[Run]:
+    target = run.target
+    return _where(
+        "client = ? AND client_version = ? AND model = ? AND skill_hash = ? AND NOT archived",
+        *(target.client, target.version, target.model, run.setup.hashes.get("skill")),
+    )
+
+
+def names() -> list[str]:
+    return [name for (name,) in rows("SELECT name FROM runs")]
+
+
+def progress() -> list[Progress]:
+    """Every run, the newest first."""
+    return [
+        Progress(name, Target(client, version, model), time, trials, waiting, bool(archived))
+        for name, client, version, model, time, trials, waiting, archived in rows(
+            "SELECT name, client, client_version, model, time, trials, coalesce(waiting, 0), archived"
+            " FROM runs LEFT JOIN walks ON run = key ORDER BY time DESC"
+        )
+    ]
+
+
+def holdout_uses(run: Run) -> int:
+    """How many runs here have used this run's holdout: the same cases, or an edit of the same suite's."""
+    if "holdout" not in run.setup.hashes:
+        return 0
+    return int(
+        value(
+            "SELECT count(*) FROM runs WHERE holdout_hash = ? OR (holdout_hash IS NOT NULL AND suite = ?)",
+            run.setup.hashes["holdout"],
+            run.setup.suite,
+        )
+    )

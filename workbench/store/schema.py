@@ -1,0 +1,95 @@
+"""The tables, as named migrations. A released migration is never edited: add one, and raise VERSION."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from sqlite_utils import Database, Migrations
+
+from workbench.store.database import APPLICATION_ID, VERSION
+
+migrations = Migrations("workbench")
+
+
+def migrate(connection: sqlite3.Connection, path: Path) -> None:
+    connection.execute("BEGIN IMMEDIATE")
+    try:
+        (version,) = connection.execute("PRAGMA user_version").fetchone()
+        if 0 < version < VERSION:
+            _back_up(path, path.with_name(f"{path.stem}-before-version-{VERSION}.db"))
+        migrations.apply(Database(connection, execute_plugins=False))
+        connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        connection.execute(f"PRAGMA user_version = {VERSION}")
+        connection.execute("COMMIT")
+    finally:
+        if connection.in_transaction:
+            connection.execute("ROLLBACK")
+
+
+def _back_up(path: Path, backup: Path) -> None:
+    backup.touch(mode=0o600)
+    # A second connection, because one that holds the write lock cannot be a backup's source.
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(backup)) as copy:
+        source.backup(copy)
+
+
+def _of_run(db: Database, name: str, key: tuple[str, ...], **columns: Any) -> None:
+    db.table(name).create({"run": int, **columns}, pk=("run", *key), foreign_keys=[("run", "runs", "key")])
+
+
+def _facts(db: Database, name: str, index: tuple[str, ...] = (), **columns: Any) -> None:
+    table = db.table(name)
+    table.create(
+        {"id": str, "run": int, "author": str, "time": str, **columns}, pk="id", foreign_keys=[("run", "runs", "key")]
+    )
+    table.create_index(["run", *index])
+
+
+@migrations()
+def first_release(db: Database) -> None:
+    runs = db.table("runs")
+    runs.create(
+        {
+            "key": int, "id": str, "name": str, "author": str, "time": str, "archived": bool,
+            "client": str, "client_version": str, "model": str, "trials": int,
+            "suite": str, "skill_hash": str, "holdout_hash": str, "setup": str,
+        },
+        pk="key",
+    )  # fmt: skip
+    runs.create_index(["id"], unique=True)
+    runs.create_index(["name"], unique=True)
+    _of_run(db, "suites", (), definition=str)
+    _of_run(db, "rubrics", ("id",), id=str, definition=str)
+    _of_run(db, "cases", ("id",), id=str, position=int, prompt=str, explicit=bool, definition=str)
+    _of_run(
+        db, "skill_files", ("condition", "in_pool", "skill", "path"),
+        condition=str, in_pool=bool, skill=str, path=str, executable=bool, content=bytes,
+    )  # fmt: skip
+    _of_run(db, "trials", ("number",), number=int, case_id=str, condition=str, repeat=int)
+    db.table("trials").create_index(["run", "case_id"])
+
+    # Long columns come last, so that a scan for verdicts does not read them.
+    _facts(
+        db, "attempts", ("trial",),
+        trial=int, via=str, verdict=str, grader=int, error=str, replaces=str, slip=str, session=str,
+        grade=str, stage=str, circumstances=str, evidence=str, response=str,
+    )  # fmt: skip
+    db.execute("CREATE INDEX attempts_by_session ON attempts (run, session) WHERE session IS NOT NULL")
+    _of_run(db, "stages", ("id",), id=str, definition=str)
+    _of_run(db, "logs", ("attempt",), attempt=str, content=bytes)
+    _of_run(db, "written_files", ("attempt", "path"), attempt=str, path=str, content=bytes)
+    _facts(db, "decisions", attempt=str, final=str, grade=str)
+    _facts(db, "marks", row=str, status=str, note=str, evidence=str)
+    _facts(db, "notes", trial=int, text=str)
+    _facts(db, "exclusions", trial=int, reason=str)
+    _facts(db, "measures", trial=int, seconds=float, credits=float, repair_minutes=float)
+    _facts(db, "looks")
+
+    # The rest is this machine's own state, and stays behind when a run is handed over.
+    _of_run(db, "queue", ("trial",), trial=int, place=int, slip=str)
+    db.table("queue").create_index(["run", "place"])
+    _of_run(db, "walks", (), waiting=int, folder=str, laid=int, installed=str, briefed=bool)
+    _of_run(db, "drafts", ("trial", "box"), trial=int, box=str, content=bytes)
+    db.table("exports").create({"path": str}, pk="path")
+    db.table("preferences").create({"name": str, "value": str}, pk="name")

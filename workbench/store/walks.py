@@ -1,0 +1,86 @@
+"""Where this machine stands in a run: the trials still to do, their drafts, and the working folder."""
+
+from collections.abc import Iterable, Sequence
+
+from workbench.model.run import Run
+from workbench.model.value import Value
+from workbench.store.database import change, insert, rows, value, writing
+
+
+class Walk(Value, frozen=True):
+    waiting: int
+    folder: str | None
+    """The folder that the product made for this run."""
+    laid: int | None
+    """The trial that the folder is laid for. 0: it holds files, but for no trial."""
+    installed: str | None
+    """What was in place for the last recorded trial, as a hash."""
+    briefed: bool
+    """The evaluator has seen the set-up screen."""
+
+
+def begin(run: Run, waiting: Iterable[int]) -> None:
+    """Queue these trials, in place of any that were queued."""
+    with writing():
+        change("INSERT OR IGNORE INTO walks (run, briefed) VALUES (?, 0)", run.key)
+        change("DELETE FROM queue WHERE run = ?", run.key)
+        insert("queue", "run, trial, place", ((run.key, number, number) for number in waiting))
+        change("UPDATE walks SET waiting = (SELECT count(*) FROM queue WHERE run = ?1) WHERE run = ?1", run.key)
+
+
+def of_run(run: Run) -> Walk:
+    [row] = rows("SELECT waiting, folder, laid, installed, briefed FROM walks WHERE run = ?", run.key)
+    return Walk(row[0], row[1], row[2], row[3], bool(row[4]))
+
+
+def update(run: Run, **fields: object) -> None:
+    change(f"UPDATE walks SET {', '.join(f'{name} = ?' for name in fields)} WHERE run = ?", *fields.values(), run.key)
+
+
+def release_other_folders(run: Run) -> list[str]:
+    """The other runs' folders that still hold files. They count as empty from now on."""
+    others = "WHERE laid IS NOT NULL AND run != ?"
+    found = [folder for (folder,) in rows(f"SELECT folder FROM walks {others}", run.key) if folder]
+    change(f"UPDATE walks SET laid = NULL {others}", run.key)
+    return found
+
+
+def first_waiting(run: Run) -> int | None:
+    number: int | None = value("SELECT trial FROM queue WHERE run = ? ORDER BY place LIMIT 1", run.key)
+    return number
+
+
+def waiting(run: Run, number: int | None = None) -> dict[int, str | None]:
+    """The queued trials, or just this one, each with the slip that it was reopened for."""
+    if number is None:
+        return dict(rows("SELECT trial, slip FROM queue WHERE run = ?", run.key))
+    return dict(rows("SELECT trial, slip FROM queue WHERE run = ? AND trial = ?", run.key, number))
+
+
+def send_to_back(run: Run, number: int) -> None:
+    sql = "UPDATE queue SET place = (SELECT max(place) + 1 FROM queue WHERE run = ?1) WHERE run = ?1 AND trial = ?2"
+    change(sql, run.key, number)
+
+
+def reopen(run: Run, number: int, slip: str | None) -> None:
+    with writing():
+        finish(run, [number])
+        front = value("SELECT min(place) FROM queue WHERE run = ?", run.key) or 0
+        insert("queue", "run, trial, place, slip", [(run.key, number, front - 1, slip)])
+        change("UPDATE walks SET waiting = waiting + 1 WHERE run = ?", run.key)
+
+
+def finish(run: Run, numbers: Sequence[int]) -> None:
+    with writing() as db:
+        keys = [(run.key, number) for number in numbers]
+        done = db.executemany("DELETE FROM queue WHERE run = ? AND trial = ?", keys).rowcount
+        change("UPDATE walks SET waiting = waiting - ? WHERE run = ?", done, run.key)
+        change("DELETE FROM drafts WHERE run = ?1 AND trial NOT IN (SELECT trial FROM queue WHERE run = ?1)", run.key)
+
+
+def keep_draft(run: Run, number: int, box: str, content: bytes) -> None:
+    change("REPLACE INTO drafts (run, trial, box, content) VALUES (?, ?, ?, ?)", run.key, number, box, content)
+
+
+def drafts(run: Run, number: int) -> dict[str, bytes]:
+    return dict(rows("SELECT box, content FROM drafts WHERE run = ? AND trial = ?", run.key, number))
