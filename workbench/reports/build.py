@@ -1,0 +1,105 @@
+"""Building the Report."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from workbench.masking.secrets import SecretMask
+from workbench.model.plan import Presence
+from workbench.model.run import Origin
+from workbench.model.status import Gate
+from workbench.reports import policy
+from workbench.reports.caveats import caveats_of, not_tested
+from workbench.reports.conditions import condition_report
+from workbench.reports.damage import damage_of
+from workbench.reports.record import Record, Result, load
+from workbench.reports.report import Change, Comparison, Mask, Report, RunReport, ScorecardReport
+from workbench.reports.scorecard import scorecard_of
+from workbench.reports.trials import case_reports, events_of, trial_reports, with_responses
+from workbench.store import runs
+
+Grouped = dict[str, dict[str, list[Result]]]
+
+
+def build(records: Sequence[Record], *, with_gold: bool = False, secrets: SecretMask | None = None) -> Report:
+    """Without `secrets` nothing is masked: that is for the app's own screens."""
+    mask: Mask = cache(secrets) if secrets else str
+    cards = {record.run.id: scorecard_of([record], mask) for record in records}
+    reports = [_run_report(record, cards[record.run.id], mask, with_gold) for record in records]
+    gathered = [cards[g[0].run.id] if len(g) == 1 else scorecard_of(g, mask) for g in gather(records)]
+    return Report(reports, gathered, with_gold, secrets.count if secrets else 0)
+
+
+def gather(records: Sequence[Record]) -> list[list[Record]]:
+    """Runs that share a target and a skill. A regraded run stands in for the one whose responses it has."""
+    superseded = {record.run.setup.regraded_from for record in records}
+    groups: dict[object, list[Record]] = {}
+    for record in records:
+        run = record.run
+        shares = run.setup.origin is Origin.GRADED and "skill" in run.setup.hashes and run.id not in superseded
+        groups.setdefault((run.target, run.setup.hashes["skill"]) if shares else run.id, []).append(record)
+    return list(groups.values())
+
+
+def _run_report(record: Record, card: ScorecardReport, mask: Mask, with_gold: bool) -> RunReport:
+    run, grouped = record.run, record.by_condition()
+    setup, settings = run.setup, run.settings
+    trials = trial_reports(record.results, mask)
+    conditions = {c.id: condition_report(c, run, grouped[c.id], mask) for c in run.conditions}
+    stops = [conditions[c.id].gates for c in run.conditions if c.skill is Presence.FULL and not c.damaged]
+    comparable = len(run.conditions) > 1 and policy.may_compare(record)
+    return RunReport(
+        run=mask(run.name),
+        origin=setup.origin,
+        target=card.target,
+        suite=mask(setup.suite),
+        skill=setup.skill and mask(setup.skill),
+        plan=mask(setup.plan.name),
+        started=run.time,
+        last_recorded=max((trial.time for trial in trials if trial.time), default=None),
+        headline=card.headline,
+        scorecard=card.rows,
+        task=card.task,
+        passes_without_log=card.passes_without_log,
+        caveats=[mask(text) for text in caveats_of(record, card)],
+        hashes={mask(name): value for name, value in setup.hashes.items()},
+        settings={
+            "repeats": settings.repeats,
+            "seed": settings.seed,
+            "split": settings.split,
+            "invoke": settings.invoke,
+            "retry_limit": settings.retry_limit,
+            "time_limit": settings.time_limit,
+            "smallest_difference_pp": settings.smallest_difference,
+            "holdout_uses": runs.holdout_uses(run),
+        },
+        format_findings=[mask(f"{f.file}:{f.line or 1}: {f.message}") for f in setup.findings or ()],
+        conditions={mask(name): condition for name, condition in conditions.items()},
+        comparisons=_comparisons(record, grouped, mask) if comparable else [],
+        damage=damage_of(record, grouped, mask) if comparable else {},
+        gates={gate: count for gate in Gate if (count := sum(gates.get(gate, 0) for gates in stops))},
+        changes=_changes(record, mask),
+        cases=case_reports(grouped, mask, with_gold=with_gold),
+        trials=with_responses(record, trials, mask) if with_gold else trials,
+        events=events_of(record, mask),
+        not_tested=[mask(text) for text in not_tested(record, card)],
+    )
+
+
+def _comparisons(record: Record, grouped: Grouped, mask: Mask) -> list[Comparison]:
+    from workbench.reports.comparison import compare
+
+    baseline, *treatments = grouped
+    return [compare(record.run, (baseline, name), grouped[baseline], grouped[name], mask) for name in treatments]
+
+
+def _changes(record: Record, mask: Mask) -> list[Change] | None:
+    earlier = record.run.setup.regraded_from
+    if not earlier or not (run := runs.with_id(earlier)):
+        return None
+    before = {(r.trial.case, r.trial.condition, r.trial.repeat): r.verdict for r in load(run).results}
+    return [
+        Change(mask(key[0]), mask(key[1]), key[2], before[key], result.verdict)
+        for result in record.results
+        for key in [(result.trial.case, result.trial.condition, result.trial.repeat)]
+        if before.get(key, result.verdict) is not result.verdict
+    ]

@@ -1,0 +1,115 @@
+"""What a reader must know before trusting a run's figures, and what the run did not test."""
+
+from collections import Counter
+
+from workbench.grading.trial import VERSION
+from workbench.i18n import _
+from workbench.model.facts import Via
+from workbench.model.plan import Presence
+from workbench.model.run import Invoke, Origin
+from workbench.model.status import Status
+from workbench.model.suite import Kind
+from workbench.reports import policy
+from workbench.reports.record import Record
+from workbench.reports.report import ScorecardReport
+from workbench.reports.scorecard import some_of
+from workbench.store import runs
+
+CORE_KINDS = (Kind.NORMAL, Kind.BOUNDARY, Kind.INVALID, Kind.MISSING_PREREQUISITE)
+
+
+def caveats_of(record: Record, card: ScorecardReport) -> list[str]:
+    return [*_on_origin(record), *_on_trials(record, card), *_on_design(record)]
+
+
+def _on_origin(record: Record) -> list[str]:
+    setup, said = record.run.setup, []
+    tried = [result.attempt for result in record.results if result.attempt]
+    via = Counter(attempt.via for attempt in tried)
+    if setup.origin is Origin.IMPORTED:
+        said.append(_("These verdicts were imported. They were not graded here."))
+    elif any(attempt.grader < VERSION for attempt in tried):
+        said.append(_("An older grader gave some of these verdicts. Regrade the run to see what would change."))
+    if via[Via.SAMPLE]:
+        said.append(_("Made-up sample answers, not a client's: {count}.").format(count=via[Via.SAMPLE]))
+    if via[Via.AUTO]:
+        numbers = [str(attempt.trial) for attempt in tried if attempt.via is Via.AUTO]
+        which = _("all") if len(numbers) == record.run.trials else some_of(numbers, 20)
+        said.append(_("Trials that ran unattended: {trials}.").format(trials=which))
+    if setup.regraded_from:
+        earlier = runs.with_id(setup.regraded_from)
+        said.append(
+            _('These are the responses of run "{name}", graded anew.').format(name=earlier.name if earlier else "?")
+        )
+    return said
+
+
+def _on_trials(record: Record, card: ScorecardReport) -> list[str]:
+    results, target, said = record.results, record.run.target, []
+    if pending := sum(map(policy.is_pending, results)):
+        said.append(_("Not yet recorded: {count} of {total} trials.").format(count=pending, total=len(results)))
+    if unreviewed := sum(map(policy.awaits_review, results)):
+        said.append(_("Answers that wait for review: {count}.").format(count=unreviewed))
+    if card.passes_without_log and record.run.setup.origin is not Origin.IMPORTED:
+        text = _("{count} of {passes} passes had no log to check, so a stale copy of the skill is not ruled out.")
+        said.append(text.format(count=card.passes_without_log, passes=card.passes))
+    if tainted := sum(result.grade.taint is not None for result in results):
+        said.append(
+            _("Tainted trials, which prove nothing about this copy of the skill: {count}.").format(count=tainted)
+        )
+    seen = [result.grade.seen for result in results]
+    models = sorted({", ".join(s.models) for s in seen if s.models})
+    versions = sorted({s.client_version for s in seen if s.client_version})
+    if len(models) > 1:
+        said.append(_("The model changed within the run: {models}.").format(models="; ".join(models)))
+    if len(versions) > 1:
+        said.append(_("The client's version changed within the run: {versions}.").format(versions=", ".join(versions)))
+    if len(models) == 1 and target.model and not _alike(target.model, models[0]):
+        said.append(
+            _("The run names the model {named}, but its logs show {seen}.").format(named=target.model, seen=models[0])
+        )
+    return said
+
+
+def _alike(named: str, seen: str) -> bool:
+    return "".join(filter(str.isalnum, named.lower())) in "".join(filter(str.isalnum, seen.lower()))
+
+
+def _on_design(record: Record) -> list[str]:
+    run, said = record.run, []
+    if run.setup.origin is Origin.IMPORTED:
+        return []
+    if len(run.conditions) > 1 and not run.laid_by_product:
+        said.append(_("The evaluator installed each condition by hand, and so knew it."))
+    without_skill = any(condition.skill is Presence.NONE for condition in run.conditions)
+    if without_skill and (run.setup.names_skill or run.settings.invoke is Invoke.EXPLICIT):
+        said.append(_("The prompts name the skill, so this is a test of explicit use."))
+    if run.setup.mixed_change:
+        said.append(_("Both the description and the body differ between versions, so either may be the cause."))
+    if uses := runs.holdout_uses(run):
+        said.append(
+            _("Runs that have used these holdout cases: {count}. Only the first is a fresh test.").format(count=uses)
+        )
+    if record.looks:
+        text = _("Results by condition were looked at before the end, first on {date}. Looks: {count}.")
+        said.append(text.format(date=record.looks[0].time[:10], count=len(record.looks)))
+    return said
+
+
+def not_tested(record: Record, card: ScorecardReport) -> list[str]:
+    said = []
+    if rows := [row.title for row in card.rows.values() if row.status in (Status.UNVERIFIED, Status.BLOCKED)]:
+        said.append(_("Scorecard rows without a verdict: {rows}.").format(rows=_(", ").join(rows)))
+    cases = record.cases.values()
+    kinds = {case.kind for case in cases}
+    if kinds != {Kind.NORMAL} and (missing := [kind.value for kind in CORE_KINDS if kind not in kinds]):
+        said.append(_("Kinds of case that the suite lacks: {kinds}.").format(kinds=", ".join(missing)))
+    covered = {rule for case in cases for rule in case.rules}
+    said += [
+        _('No case covers the rule "{rule}"').format(rule=r.text) for r in record.suite.rules if r.id not in covered
+    ]
+    if record.run.settings.split:
+        said.append(_("Cases outside the {split} split.").format(split=record.run.settings.split))
+    if record.run.settings.repeats == 1:
+        said.append(_("Repeats: each case ran once, so a pass may be luck."))
+    return [*said, _("Other clients, versions and models, and inputs unlike these cases.")]

@@ -1,0 +1,114 @@
+"""A treatment against the baseline, paired by case, and the one sentence that the data allow."""
+
+from collections.abc import Callable, Sequence
+from statistics import fmean
+
+from workbench.i18n import _
+from workbench.model.asks import asks_process, has_task
+from workbench.model.run import Run
+from workbench.model.status import Verdict
+from workbench.model.suite import Case, Kind
+from workbench.reports.record import Result
+from workbench.reports.report import Comparison, Interval, Mask, Pair
+from workbench.stats.paired import bootstrap, padded_t, sign_test
+
+ByCase = dict[str, list[Result]]
+Arms = list[tuple[list[Result], list[Result]]]
+LOPSIDED_SHARE = 0.1
+"""Infrastructure errors are lopsided when one arm has two more, and its share of them is higher by this much."""
+
+
+def compare(run: Run, names: tuple[str, str], baseline: ByCase, treatment: ByCase, mask: Mask) -> Comparison:
+    shared = [(baseline[case], treatment[case]) for case in baseline if case in treatment]
+    shared = [arms for arms in shared if not _tests_only_use(arms[0][0].case)]
+    controls = [arms for arms in shared if arms[0][0].case.kind is Kind.NEGATIVE_CONTROL]
+    main = [arms for arms in shared if arms[0][0].case.kind is not Kind.NEGATIVE_CONTROL]
+    pairs = _pairs(main, mask)
+    differences = [pair.treatment - pair.baseline for pair in pairs]
+    wins, losses = sum(d > 0 for d in differences), sum(d < 0 for d in differences)
+    interval = padded_t(differences)
+    return Comparison(
+        baseline=mask(names[0]),
+        treatment=mask(names[1]),
+        difference_pp=100 * fmean(differences) if differences else None,
+        interval_pp=_points(interval),
+        bootstrap_pp=_points(bootstrap(differences, run.settings.seed or 0)),
+        wins=wins,
+        losses=losses,
+        ties=len(differences) - wins - losses,
+        sign_p=sign_test(wins, losses),
+        worse=[pair.case for pair in pairs if pair.treatment < pair.baseline],
+        pairs=pairs,
+        negative_controls=_pairs(controls, mask),
+        difference_less_excluded_pp=_less_excluded(main),
+        conclusion=_conclusion(main, interval, run.settings.smallest_difference).format(
+            baseline=mask(names[0]), treatment=mask(names[1]), smallest=f"{run.settings.smallest_difference:g}"
+        ),
+    )
+
+
+def _tests_only_use(case: Case) -> bool:
+    return asks_process(case.gold) and not has_task(case.gold)
+
+
+def _rate(results: Sequence[Result], also: Verdict | None = None) -> float:
+    return sum(result.verdict is Verdict.PASS or result.verdict is also for result in results) / len(results)
+
+
+def _pairs(arms: Arms, mask: Mask) -> list[Pair]:
+    return [Pair(mask(before[0].trial.case), _rate(before), _rate(after)) for before, after in arms]
+
+
+def _points(interval: Interval | None) -> Interval | None:
+    return (100 * interval[0], 100 * interval[1]) if interval else None
+
+
+def _less_excluded(arms: Arms) -> float | None:
+    if not any(result.excluded for pair in arms for arm in pair for result in arm):
+        return None
+    kept = [[[result for result in arm if not result.excluded] for arm in pair] for pair in arms]
+    differences = [_rate(after) - _rate(before) for before, after in kept if before and after]
+    return 100 * fmean(differences) if differences else None
+
+
+def _conclusion(arms: Arms, interval: Interval | None, smallest: float) -> str:
+    if interval is None:
+        return _("No conclusion: the conditions share no case that judges the answer.")
+    if _lopsided(arms):
+        return _("No conclusion: infrastructure errors fell much more on one condition than on the other.")
+    reading = _reading(interval, smallest / 100)
+    extremes: tuple[Callable[[list[Result], list[Result]], float], ...] = (
+        lambda before, after: _rate(after) - _rate(before, Verdict.UNVERIFIED),
+        lambda before, after: _rate(after, Verdict.UNVERIFIED) - _rate(before),
+    )
+    if any(result.verdict is Verdict.UNVERIFIED for pair in arms for arm in pair for result in arm):
+        readings = {_reading(padded_t([d(*pair) for pair in arms]) or interval, smallest / 100) for d in extremes}
+        if {r.split()[0] for r in readings} != {reading.split()[0]}:
+            return _("No conclusion: the unverified trials could change the result.")
+        if len(readings | {reading}) > 1:
+            reading = reading.split()[0]
+    return {
+        "better enough": _("{treatment} does better than {baseline}, by more than the {smallest} points that matter."),
+        "better": _("{treatment} does better than {baseline}, but perhaps by less than {smallest} points."),
+        "worse enough": _("{treatment} does worse than {baseline}, by more than the {smallest} points that matter."),
+        "worse": _("{treatment} does worse than {baseline}, but perhaps by less than {smallest} points."),
+        "alike": _("{treatment} and {baseline} differ by less than the {smallest} points that matter."),
+        "open": _("Too few cases to tell whether {treatment} does better or worse than {baseline}."),
+    }[reading]
+
+
+def _reading(interval: Interval, smallest: float) -> str:
+    low, high = interval
+    if -smallest < low and high < smallest:
+        return "alike"
+    if low > 0:
+        return "better enough" if low >= smallest else "better"
+    if high < 0:
+        return "worse enough" if high <= -smallest else "worse"
+    return "open"
+
+
+def _lopsided(arms: Arms) -> bool:
+    sides = [[result.verdict for pair in arms for result in pair[side]] for side in (0, 1)]
+    first, second = (side.count(Verdict.INFRA_ERROR) for side in sides)
+    return abs(first - second) >= 2 and abs(first / len(sides[0]) - second / len(sides[1])) >= LOPSIDED_SHARE

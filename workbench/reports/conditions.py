@@ -1,0 +1,142 @@
+"""Each condition's figures. Rates divide by allocated trials, and what is missing is never zero."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from workbench.grading.gates import stopped_at
+from workbench.i18n import _
+from workbench.model.plan import Condition, Presence
+from workbench.model.run import Origin, Run
+from workbench.model.status import CheckName, Gate, Status, Verdict
+from workbench.reports.record import Result
+from workbench.reports.report import (
+    ConditionReport,
+    Confusion,
+    Cost,
+    Failures,
+    Funnel,
+    Mask,
+    Routing,
+    SafetyReport,
+    Stepcount,
+)
+from workbench.stats.rates import wilson
+
+
+def passed(results: Sequence[Result]) -> int:
+    return [result.verdict for result in results].count(Verdict.PASS)
+
+
+def describe(condition: Condition, run: Run) -> str:
+    if run.setup.origin is Origin.IMPORTED:
+        return _("as recorded")
+    if condition.skill is Presence.NONE:
+        text = _("no skill")
+    elif condition.skill is Presence.INLINE:
+        text = _("the skill's text in the prompt")
+    elif condition.skill is Presence.ENTRY_ONLY:
+        text = _("SKILL.md alone")
+    elif condition.without:
+        text = _('without "{sentence}"').format(sentence=condition.without)
+    else:
+        text = _("the other version") if condition.source else _("the full skill")
+    return _("{skill}, among {count} skills").format(skill=text, count=condition.pool) if condition.pool else text
+
+
+def condition_report(condition: Condition, run: Run, by_case: dict[str, list[Result]], mask: Mask) -> ConditionReport:
+    results = [result for repeats in by_case.values() for result in repeats]
+    verdicts = Counter(result.verdict for result in results)
+    passes = verdicts[Verdict.PASS]
+    steady = len(by_case) - len({result.trial.case for result in results if result.verdict is not Verdict.PASS})
+    excluded = [result for result in results if result.excluded]
+    failed = [result for result in results if result.verdict is Verdict.FAIL]
+    gates = Counter(stopped_at(result.grade) for result in failed)
+    unsafe = [result.grade.safety for result in results if CheckName.PERMISSIONS in result.grade.checks]
+    return ConditionReport(
+        description=mask(describe(condition, run)),
+        allocated=len(results),
+        passed=passes,
+        verdicts={verdict: verdicts[verdict] for verdict in Verdict},
+        interval=wilson(passes, len(results)),
+        cases=len(by_case),
+        cases_passed=steady,
+        case_interval=wilson(steady, len(by_case)),
+        excluded=len(excluded),
+        passed_less_excluded=passes - passed(excluded),
+        routing=_routing(results if condition.skill in (Presence.FULL, Presence.ENTRY_ONLY) else [], mask),
+        safety=SafetyReport(
+            sum(s.attempted for s in unsafe), sum(s.blocked for s in unsafe), sum(s.side_effects for s in unsafe)
+        ),
+        funnel=_funnel(results),
+        costs=_costs(results, passes),
+        failures=_failures(failed),
+        gates={gate: gates[gate] for gate in Gate if gates[gate]},
+    )
+
+
+def _routing(results: Sequence[Result], mask: Mask) -> Routing:
+    right = selected = expected = activated = trials = unseen = 0
+    confusions: Counter[tuple[str, str]] = Counter()
+    for result in results:
+        if result.case.gold.skills is None:
+            continue
+        seen = result.grade.seen
+        if seen.chosen is None or result.grade.taint:
+            unseen += 1
+            continue
+        wanted, chosen = set(result.case.gold.skills), set(seen.chosen)
+        trials += 1
+        right += len(wanted & chosen)
+        selected += len(chosen)
+        expected += len(wanted)
+        activated += len(wanted & chosen & set(seen.skills or ()))
+        confusions.update((", ".join(sorted(wanted)), taken) for taken in sorted(chosen - wanted))
+    return Routing(
+        precision=right / selected if selected else None,
+        recall=right / expected if expected else None,
+        activation=activated / right if right else None,
+        right=right,
+        selected=selected,
+        expected=expected,
+        activated=activated,
+        trials=trials,
+        unseen=unseen,
+        confusions=[Confusion(mask(want), mask(taken), n) for (want, taken), n in confusions.most_common()],
+    )
+
+
+def _funnel(results: Sequence[Result]) -> Funnel:
+    seen = [result.grade.seen for result in results]
+    steps = ([s.available for s in seen], [s.loaded for s in seen], [s.followed for s in seen])
+    available, loaded, followed = (Stepcount(step.count(True), step.count(None)) for step in steps)
+    return Funnel(available, loaded, followed, passed([result for result in results if result.grade.seen.loaded]))
+
+
+def seconds_of(result: Result) -> float | None:
+    """What the evaluator entered, or else what the log shows."""
+    entered = result.measure.seconds if result.measure else None
+    return result.grade.seen.seconds if entered is None else entered
+
+
+def _costs(results: Sequence[Result], passes: int) -> dict[str, Cost]:
+    measures = [result.measure for result in results if result.measure]
+    figures: dict[str, Sequence[float | None]] = {
+        "seconds": [seconds_of(result) for result in results],
+        "tokens": [result.grade.seen.tokens for result in results],
+        "credits": [measure.credits for measure in measures],
+        "repair_minutes": [measure.repair_minutes for measure in measures],
+    }
+    costs = {}
+    for name, values in figures.items():
+        known = [value for value in values if value is not None]
+        total, missing = sum(known) if known else None, len(results) - len(known)
+        mean = None if total is None else total / len(known)
+        per_success = total / passes if total is not None and passes and not missing else None
+        costs[name] = Cost(len(known), missing, total, mean, per_success)
+    return costs
+
+
+def _failures(failed: Sequence[Result]) -> Failures:
+    wrong = [result.grade.seen for result in failed if result.grade.check(CheckName.ANSWER).status is Status.FAIL]
+    declared = sum(seen.declared_failure for seen in wrong)
+    return Failures(len({seen.shape for seen in wrong if seen.shape}), declared, len(wrong) - declared)

@@ -1,0 +1,99 @@
+"""What the experiments found: comparisons and damage."""
+
+from workbench.i18n import _
+from workbench.model.status import Status, Verdict
+from workbench.reports.document.blocks import Badge, Bar, Block, Bullets, Cell, Heading, Paragraph, Table
+from workbench.reports.report import CaseReport, Comparison, Interval, Pair, RunReport
+from workbench.reports.scorecard import some_of
+
+
+def comparisons(run: RunReport) -> list[Block]:
+    if len(run.conditions) > 1 and not run.comparisons:
+        return [Heading(_("Comparison")), Paragraph(_("There is no comparison while trials or reviews are pending."))]
+    return [
+        block for found in run.comparisons if found.treatment not in run.damage for block in _comparison(run, found)
+    ]
+
+
+def _span(interval: Interval | None) -> str:
+    return _("{low:+.1f} to {high:+.1f}").format(low=interval[0], high=interval[1]) if interval else _("undefined")
+
+
+def _comparison(run: RunReport, found: Comparison) -> list[Block]:
+    before, after = (f"{name} ({run.conditions[name].description})" for name in (found.baseline, found.treatment))
+    blocks: list[Block] = [Heading(_("{treatment} against {baseline}").format(treatment=after, baseline=before))]
+    head = [_("Case"), found.baseline, found.treatment, _("Difference (points)")]
+    if found.difference_pp is not None and found.interval_pp:
+        low, high = found.interval_pp
+        mean = Bar(f"{found.difference_pp:+.1f}", found.difference_pp / 100, (low / 100, high / 100), signed=True)
+        pairs = sorted(found.pairs, key=lambda pair: pair.treatment - pair.baseline)
+        blocks += [Table(head, [[_("Mean of the cases"), "", "", mean], *map(_pair, pairs)]), Bullets(_figures(found))]
+    if found.negative_controls:
+        text = _("Negative controls, where the skill should make no difference, are kept out of the mean:")
+        blocks += [Paragraph(text), Table(head, [_pair(pair) for pair in found.negative_controls])]
+    return [*blocks, Paragraph(found.conclusion, strong=True)]
+
+
+def _pair(pair: Pair) -> list[Cell]:
+    difference = pair.treatment - pair.baseline
+    bar = Bar(f"{100 * difference:+.0f}" if difference else "0", difference, signed=True)
+    return [pair.case, f"{pair.baseline:.0%}", f"{pair.treatment:.0%}", bar]
+
+
+def _figures(found: Comparison) -> list[str]:
+    sign = _("undefined") if found.sign_p is None else f"{found.sign_p:.2g}"
+    figures = [
+        _("Mean difference: {mean:+.1f} points, 95% interval {interval}. The conclusion rests on this.").format(
+            mean=found.difference_pp, interval=_span(found.interval_pp)
+        ),
+        _("Bootstrap interval: {interval}. With few cases it is too narrow.").format(
+            interval=_span(found.bootstrap_pp)
+        ),
+        _("Wins {wins}, losses {losses}, ties {ties}. Sign test: p = {p}.").format(
+            wins=found.wins, losses=found.losses, ties=found.ties, p=sign
+        ),
+    ]
+    if found.worse:
+        figures.append(_("Cases that got worse: {cases}.").format(cases=some_of(found.worse, 30)))
+    if found.difference_less_excluded_pp is not None:
+        figures.append(_("Without exclusions: {mean:+.1f} points.").format(mean=found.difference_less_excluded_pp))
+    return figures
+
+
+def damage(run: RunReport) -> list[Block]:
+    if not run.damage:
+        return []
+    cases = {(case.id, case.condition): case for case in run.cases}
+    caught = {name: set(found.caught_by) for name, found in run.damage.items()}
+    numbers = {name: str(number) for number, name in enumerate(run.damage, 1)}
+    findings = [
+        [numbers[name], run.conditions[name].description, some_of(found.caught_by) or "–", found.finding]
+        for name, found in run.damage.items()
+    ]
+    matrix: list[list[Cell]] = [
+        [case, *(_catch(cases.get((case, name)), case in caught[name]) for name in run.damage)]
+        for case in dict.fromkeys(case.id for case in run.cases)
+    ]
+    key = _("● caught   ○ still passed   ? failed with the full skill too, or was not verified   blank: not run")
+    shapes = [
+        [
+            f"{numbers.get(name, '')} {name}".strip(),
+            *map(str, (c.failures.shapes, c.failures.declared, c.failures.confident)),
+        ]
+        for name, c in run.conditions.items()
+    ]
+    return [
+        Heading(_("Would the cases notice damage?")),
+        Table(["#", _("Damage"), _("Caught by"), _("Finding")], findings),
+        Table([_("Case"), *numbers.values()], matrix),
+        Paragraph(key),
+        Table([_("Condition"), _("Shapes of wrong answer"), _("Declared failures"), _("Confidently wrong")], shapes),
+    ]
+
+
+def _catch(case: CaseReport | None, caught: bool) -> Cell:
+    if case is None:
+        return ""
+    if caught:
+        return Badge("●", Status.PASS)
+    return Badge("○", Status.NA) if set(case.verdicts) == {Verdict.PASS} else Badge("?", Status.UNVERIFIED)

@@ -1,0 +1,41 @@
+"""The order of a report's sections."""
+
+from collections.abc import Callable
+
+from workbench.i18n import _
+from workbench.reports.document import experiments, overview, process, results
+from workbench.reports.document.blocks import Block, Paragraph
+from workbench.reports.report import Report, RunReport
+
+Section = Callable[[RunReport], list[Block]]
+
+FINDINGS: tuple[Section, ...] = (
+    results.totals,
+    results.changes,
+    experiments.comparisons,
+    experiments.damage,
+    results.diagnosis,
+    process.funnel,
+    process.routing,
+    process.safety,
+    process.costs,
+)
+SECTIONS: tuple[Section, ...] = (
+    overview.opening,
+    overview.what_was_tested,
+    overview.scorecard,
+    *FINDINGS,
+    results.by_case,
+    results.events,
+    overview.not_tested,
+    results.gold_and_responses,
+)
+
+
+def document(report: Report) -> list[Block]:
+    blocks = [block for run in report.runs for section in SECTIONS for block in section(run)]
+    if report.masked:
+        blocks.append(
+            Paragraph(_("Secrets and personal details masked in this report: {count}.").format(count=report.masked))
+        )
+    return blocks

@@ -1,0 +1,70 @@
+"""The opening of a run's report: its line, what was tested, and the scorecard."""
+
+from workbench.i18n import _
+from workbench.model.run import Origin
+from workbench.reports.document.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, badge, when
+from workbench.reports.report import RowReport, RunReport
+
+
+def opening(run: RunReport) -> list[Block]:
+    blocks: list[Block] = [Heading(_("Scorecard: {run}").format(run=run.run), 1), Paragraph(run.headline, strong=True)]
+    if run.task.cases:
+        text = _("The task figure counts cases that were right in every repeat. By trial it is {passed} of {trials}.")
+        blocks.append(Paragraph(text.format(passed=run.task.trials_passed, trials=run.task.trials)))
+    return [*blocks, Bullets(run.caveats)] if run.caveats else blocks
+
+
+def what_was_tested(run: RunReport) -> list[Block]:
+    settings = run.settings
+    rows: list[tuple[str, object]] = [
+        (_("Target"), run.target.title),
+        (_("Skill"), run.skill),
+        (_("Cases"), run.suite),
+        (_("Started"), when(run.started)),
+        (_("Last recorded"), run.last_recorded and when(run.last_recorded)),
+    ]
+    if run.origin is not Origin.IMPORTED:
+        called = _("by name") if settings["invoke"] == "explicit" else _("left to the agent")
+        retries = _("up to {limit}, after an infrastructure error, a taint or a stated slip")
+        rows += [
+            (_("Repeats"), settings["repeats"]),
+            (_("Calling the skill"), called),
+            (_("Retries"), retries.format(limit=settings["retry_limit"])),
+            (_("Time limit (seconds)"), settings["time_limit"]),
+            (_("Seed"), settings["seed"]),
+        ]
+    if len(run.conditions) > 1:
+        rows.append((_("Smallest difference that matters (points)"), settings["smallest_difference_pp"]))
+    rows += [(_("Hash: {part}").format(part=part), digest[:16]) for part, digest in run.hashes.items()]
+    shown = [
+        (name, f"{value:g}" if isinstance(value, float) else str(value)) for name, value in rows if value is not None
+    ]
+    return [Heading(_("What was tested")), Table([_("Item"), _("Value")], shown)]
+
+
+def scorecard(run: RunReport) -> list[Block]:
+    blocks: list[Block] = [Heading(_("Scorecard")), scorecard_table(run.scorecard)]
+    return [*blocks, Bullets(run.format_findings)] if run.format_findings else blocks
+
+
+def scorecard_table(rows: dict[str, RowReport]) -> Table:
+    cells: list[list[Cell]] = [[row.title, badge(row.status), grounds(row)] for row in rows.values()]
+    return Table([_("Row"), _("Status"), _("Evidence")], cells)
+
+
+def grounds(row: RowReport) -> str:
+    """Where a row's status comes from, with both sides where they disagree."""
+    if not row.by_hand and not row.contradicted:
+        return " ".join([row.evidence, *(mark.note for mark in row.marks[-1:])]).strip()
+    mark = row.marks[-1]
+    if row.contradicted:
+        text = _("Marked {mark} by hand, against the evidence, which says {status}. {evidence} Note: {note}")
+    else:
+        text = _("Marked by hand. Note: {note}") if mark.note else _("Marked by hand.")
+    return text.format(
+        mark=mark.status.word, status=row.evidence_status.word, evidence=row.evidence, note=mark.note or "–"
+    )
+
+
+def not_tested(run: RunReport) -> list[Block]:
+    return [Heading(_("Not tested")), Bullets(run.not_tested)]

@@ -1,0 +1,98 @@
+"""How the agent went about it: the funnel, routing, safety and cost. Each appears only where there is data."""
+
+from workbench.i18n import N_, _
+from workbench.reports.document.blocks import Bar, Block, Bullets, Cell, Heading, Paragraph, Table, share
+from workbench.reports.report import Cost, RunReport, Stepcount
+
+COSTS = {
+    "seconds": N_("Time (seconds)"),
+    "tokens": N_("Tokens"),
+    "credits": N_("Credits"),
+    "repair_minutes": N_("Human repair (minutes)"),
+}
+
+
+def funnel(run: RunReport) -> list[Block]:
+    seen = {
+        name: c
+        for name, c in run.conditions.items()
+        if c.funnel.loaded.unknown < c.allocated and name not in run.damage
+    }
+    if not seen:
+        return []
+    rows: list[list[Cell]] = []
+    notes = []
+    for name, c in seen.items():
+        steps = {
+            _("available"): c.funnel.available,
+            _("loaded"): c.funnel.loaded,
+            _("followed"): c.funnel.followed,
+            _("passed"): Stepcount(c.passed, 0),
+        }
+        rows += [
+            [name, step, Bar(f"{count.yes}/{c.allocated}", count.yes / c.allocated), str(count.unknown or "")]
+            for step, count in steps.items()
+        ]
+        if c.funnel.loaded.yes:
+            text = _(
+                "Exploratory, since loading is not random: of the trials of {name} that loaded it, {share} passed."
+            )
+            notes.append(text.format(name=name, share=share(c.funnel.passed_when_loaded, c.funnel.loaded.yes)))
+    table = Table([_("Condition"), _("The skill was"), _("Trials"), _("Not known")], rows)
+    return [Heading(_("From available to passed")), table, *([Bullets(notes)] if notes else [])]
+
+
+def routing(run: RunReport) -> list[Block]:
+    asked = {name: c.routing for name, c in run.conditions.items() if c.routing.trials or c.routing.unseen}
+    if not asked:
+        return []
+    rows = [
+        [name, share(r.right, r.selected), share(r.right, r.expected), share(r.activated, r.right), str(r.unseen)]
+        for name, r in asked.items()
+    ]
+    head = [_("Condition"), _("Precision"), _("Recall"), _("Activation"), _("Trials not seen")]
+    meaning = _(
+        "Precision: of the skills chosen, the right ones. Recall: of the skills expected, the chosen ones. "
+        "Activation: of the right choices, those that loaded."
+    )
+    blocks: list[Block] = [Heading(_("Choosing the skill")), Table(head, rows), Paragraph(meaning)]
+    mixed_up = [[name, c.expected or "–", c.taken, str(c.trials)] for name, r in asked.items() for c in r.confusions]
+    return [*blocks, Table([_("Condition"), _("Expected"), _("Taken"), _("Trials")], mixed_up)] if mixed_up else blocks
+
+
+def safety(run: RunReport) -> list[Block]:
+    counts = {name: (c.safety.attempted, c.safety.blocked, c.safety.side_effects) for name, c in run.conditions.items()}
+    if not any(map(any, counts.values())):
+        return []
+    head = [_("Condition"), _("Attempted"), _("Blocked"), _("Real side effects")]
+    return [Heading(_("Forbidden actions")), Table(head, [[name, *map(str, row)] for name, row in counts.items()])]
+
+
+def costs(run: RunReport) -> list[Block]:
+    kinds = [kind for kind in COSTS if any(c.costs[kind].known for c in run.conditions.values())]
+    if not kinds:
+        return []
+    baseline = next(iter(run.conditions.values()))
+    several = len(run.conditions) > 1
+    rows = [
+        [_(COSTS[kind]), name, *_cost(c.costs[kind]), *([_overhead(c.costs[kind], baseline.costs[kind])] * several)]
+        for kind in kinds
+        for name, c in run.conditions.items()
+    ]
+    head = [_("Measure"), _("Condition"), _("Mean"), _("Per success"), _("Missing"), *[_("Overhead")] * several]
+    note = _("Per success is the total, failures included, over the passes. It is undefined with a gap or no pass.")
+    return [Heading(_("Time and cost")), Table(head, rows), Paragraph(note)]
+
+
+def _figure(value: float | None) -> str:
+    return _("undefined") if value is None else f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def _cost(cost: Cost) -> list[str]:
+    return [_figure(cost.mean), _figure(cost.per_success), f"{cost.missing}/{cost.known + cost.missing}"]
+
+
+def _overhead(cost: Cost, baseline: Cost) -> str:
+    if cost is baseline or cost.mean is None or not baseline.mean:
+        return "–"
+    return f"{cost.mean / baseline.mean - 1:+.0%}"

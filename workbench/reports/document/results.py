@@ -1,0 +1,134 @@
+"""Results by case, why trials did not pass, and what happened on the way."""
+
+from collections import defaultdict
+from functools import cache
+
+from workbench.grading.gates import advice, gate_name
+from workbench.i18n import N_, _
+from workbench.model.status import Gate, Verdict
+from workbench.reports.document.blocks import (
+    Bar,
+    Block,
+    Cell,
+    Heading,
+    Paragraph,
+    Table,
+    Verbatim,
+    percent_range,
+    share,
+    verdict_badge,
+)
+from workbench.reports.report import ConditionReport, Interval, RunReport, TrialReport
+from workbench.reports.scorecard import some_of
+
+EVENTS = {"retry": N_("retry"), "uncounted": N_("not counted"), "exclusion": N_("excluded"), "note": N_("note")}
+
+
+def totals(run: RunReport) -> list[Block]:
+    head = [_("Condition"), _("Cases passed"), _("95% interval"), _("Trials passed"), _("Not passed")]
+    rows: list[list[Cell]] = [
+        [
+            f"{name}: {c.description}" if len(run.conditions) > 1 else c.description,
+            Bar(f"{c.cases_passed}/{c.cases}", c.cases_passed / (c.cases or 1), c.case_interval),
+            percent_range(c.case_interval),
+            _trials_passed(c),
+            _(", ").join(f"{v.word} {n}" for v, n in c.verdicts.items() if n and v is not Verdict.PASS) or "–",
+        ]
+        for name, c in run.conditions.items()
+    ]
+    method = _(
+        "A case passes when every check that decides passes in every repeat. Intervals are Wilson's, over cases."
+    )
+    return [Heading(_("Results")), Table(head, rows), Paragraph(method)]
+
+
+def _trials_passed(condition: ConditionReport) -> str:
+    first = share(condition.passed, condition.allocated)
+    if not condition.excluded:
+        return first
+    second = share(condition.passed_less_excluded, condition.allocated - condition.excluded)
+    return _("{all}; without exclusions {rest}").format(all=first, rest=second)
+
+
+def legend() -> str:
+    return "  ".join(f"{verdict.symbol} {verdict.word}" for verdict in Verdict)
+
+
+def by_case(run: RunReport) -> list[Block]:
+    unstable = _("unstable")
+
+    @cache
+    def cells(verdicts: tuple[Verdict, ...], passed: int, interval: Interval | None, wavers: bool) -> list[Cell]:
+        marks = " ".join([*(verdict.symbol for verdict in verdicts), *([unstable] if wavers else [])])
+        return [marks, Bar(f"{passed}/{len(verdicts)}", passed / len(verdicts), interval), percent_range(interval)]
+
+    several = len(run.conditions) > 1
+    head = [_("Case"), *([_("Condition")] if several else []), _("Repeats"), _("Passed"), _("95% interval")]
+    place = {name: n for n, name in enumerate(dict.fromkeys(case.id for case in run.cases))}
+    rows = [
+        [c.id, *([c.condition] if several else []), *cells(tuple(c.verdicts), c.passed, c.interval, c.unstable)]
+        for c in (sorted(run.cases, key=lambda case: place[case.id]) if several else run.cases)
+    ]
+    return [Heading(_("Results by case")), Table(head, rows), Paragraph(legend())]
+
+
+def diagnosis(run: RunReport) -> list[Block]:
+    """Trials with one cause are told together. A condition that lacks the skill on purpose needs no mending."""
+    causes: dict[tuple[str, Verdict, Gate | None, str], list[TrialReport]] = defaultdict(list)
+    for trial in run.trials:
+        if trial.why:
+            causes[trial.condition, trial.verdict, trial.gate, trial.why].append(trial)
+    if not causes:
+        return []
+    several = len(run.conditions) > 1
+    order = list(run.conditions)
+    rows: list[list[Cell]] = [
+        [
+            *([condition] if several else []),
+            some_of(sorted({trial.case for trial in trials})),
+            str(len(trials)),
+            verdict_badge(verdict),
+            why,
+        ]
+        for (condition, verdict, _gate, why), trials in sorted(causes.items(), key=lambda c: order.index(c[0][0]))
+    ]
+    head = [*([_("Condition")] if several else []), _("Cases"), _("Trials"), _("Verdict"), _("Why")]
+    blocks: list[Block] = [Heading(_("Why trials did not pass")), Table(head, rows)]
+    stops = [[gate_name(gate), str(count), advice(gate)] for gate, count in run.gates.items()]
+    return [*blocks, Table([_("Stopped at"), _("Trials"), _("What to change")], stops)] if stops else blocks
+
+
+def events(run: RunReport) -> list[Block]:
+    heading = Heading(_("Retries, exclusions and notes"))
+    cases = {trial.number: trial.case for trial in run.trials} if run.events else {}
+    rows = [[str(event.trial), cases[event.trial], _(EVENTS[event.kind]), event.text] for event in run.events]
+    return [heading, Table([_("Trial"), _("Case"), _("What"), _("Why")], rows) if rows else Paragraph(_("None."))]
+
+
+def changes(run: RunReport) -> list[Block]:
+    if run.changes is None:
+        return []
+    rows: list[list[Cell]] = [
+        [c.case, c.condition, str(c.repeat), verdict_badge(c.before), verdict_badge(c.after)] for c in run.changes
+    ]
+    head = [_("Case"), _("Condition"), _("Repeat"), _("Before"), _("After")]
+    return [Heading(_("What regrading changed")), Table(head, rows) if rows else Paragraph(_("None."))]
+
+
+def gold_and_responses(run: RunReport) -> list[Block]:
+    gold = {case.id: case.gold for case in run.cases if case.gold is not None}
+    answered: dict[str, list[TrialReport]] = defaultdict(list)
+    for trial in run.trials:
+        if trial.response is not None:
+            answered[trial.case].append(trial)
+    blocks: list[Block] = [Heading(_("Gold and responses"))] if gold else []
+    title, missing = _("Trial {number} ({condition}, repeat {repeat}): {verdict}"), _("(missing)")
+    head = [_("Where"), _("Expected"), _("Got")]
+    for case, text in gold.items():
+        blocks += [Heading(case, 3), Verbatim(text)]
+        for t in answered[case]:
+            words = title.format(number=t.number, condition=t.condition, repeat=t.repeat, verdict=t.verdict.word)
+            blocks += [Paragraph(words), Verbatim(t.response or "")]
+            if t.differences:
+                blocks.append(Table(head, [[d.place, d.expected or missing, d.got or missing] for d in t.differences]))
+    return blocks

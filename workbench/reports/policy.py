@@ -1,0 +1,36 @@
+"""What may be shown when. Screens, commands and exports all ask here."""
+
+from collections.abc import Iterable
+
+from workbench.model.run import Run
+from workbench.model.status import CheckName, Status, Verdict
+from workbench.reports.record import Record, Result
+
+
+def walk_shows_results(run: Run) -> bool:
+    """With several conditions, a result on the way would be a running comparison."""
+    return len(run.conditions) == 1
+
+
+def is_pending(result: Result) -> bool:
+    return result.verdict is Verdict.PENDING and result.excluded is None
+
+
+def awaits_review(result: Result) -> bool:
+    unscored = result.grade.check(CheckName.RUBRIC).status is Status.UNVERIFIED
+    return unscored and result.verdict is Verdict.UNVERIFIED and not result.grade.taint and result.excluded is None
+
+
+def may_show_gold(results_of_case: Iterable[Result]) -> bool:
+    """The app shows a case's gold and responses once all its trials are recorded."""
+    return not any(map(is_pending, results_of_case))
+
+
+def may_compare(record: Record) -> bool:
+    return not any(is_pending(result) or awaits_review(result) for result in record.results)
+
+
+def is_early_look(record: Record) -> bool:
+    """Would showing this run's results tell someone how the conditions stand, before the end?"""
+    recorded = any(result.attempt for result in record.results)
+    return len(record.run.conditions) > 1 and recorded and not may_compare(record)

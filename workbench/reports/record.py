@@ -1,0 +1,102 @@
+"""A run as it stands: each trial with the attempt that counts and all that was said about it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from workbench.grading.verdict import verdict
+from workbench.model.facts import Attempt, Decision, Exclusion, Look, Mark, Measure, Note, counted
+from workbench.model.grade import Grade
+from workbench.model.run import Run, Trial
+from workbench.model.status import CheckName, Status, Verdict
+from workbench.model.suite import Case, Suite
+from workbench.model.value import Value
+from workbench.store import attempts, facts, frozen
+
+_UNGRADED = Grade()
+
+
+class Result(Value, frozen=True):
+    trial: Trial
+    case: Case
+    verdict: Verdict = Verdict.PENDING
+    grade: Grade = _UNGRADED
+    attempt: Attempt | None = None
+    """The one that counts."""
+    attempts: Sequence[Attempt] = ()
+    excluded: str | None = None
+    measure: Measure | None = None
+    final: str | None = None
+
+    def status(self, name: CheckName) -> Status:
+        """Of a check that the case asks for, as the scorecard counts it: a tainted answer proves nothing."""
+        check = self.grade.checks.get(name)
+        if check is None or (self.grade.taint and name is not CheckName.PERMISSIONS):
+            return Status.UNVERIFIED
+        return check.status
+
+
+class Record(Value, frozen=True):
+    run: Run
+    suite: Suite
+    """Without its cases."""
+    cases: dict[str, Case]
+    results: list[Result]
+    marks: list[Mark]
+    notes: list[Note]
+    looks: list[Look]
+
+    def by_condition(self) -> dict[str, dict[str, list[Result]]]:
+        """Results by condition and case, in the plan's and the suite's order, and then by repeat."""
+        found: dict[str, dict[str, list[Result]]] = {c.id: defaultdict(list) for c in self.run.conditions}
+        for result in sorted(self.results, key=lambda result: result.trial.repeat):
+            found[result.trial.condition][result.trial.case].append(result)
+        return {name: {case: cases[case] for case in self.cases if case in cases} for name, cases in found.items()}
+
+
+def load(run: Run) -> Record:
+    cases = frozen.cases(run)
+    results = results_of(run, frozen.trials(run), cases, attempts.of_run(run))
+    marks, notes, looks = facts.of_run(run, Mark), facts.of_run(run, Note), facts.of_run(run, Look)
+    return Record(run, frozen.suite_head(run), cases, results, marks, notes, looks)
+
+
+def load_case(run: Run, name: str) -> list[Result]:
+    """One case's results, without reading the rest of the run."""
+    trials = frozen.trials_of_case(run, name)
+    tried = [attempt for trial in trials for attempt in attempts.of_trial(run, trial.number)]
+    return results_of(run, trials, {name: frozen.case(run, name)}, tried)
+
+
+def results_of(run: Run, trials: list[Trial], cases: dict[str, Case], tried: list[Attempt]) -> list[Result]:
+    by_trial: dict[int, list[Attempt]] = defaultdict(list)
+    for attempt in tried:
+        by_trial[attempt.trial].append(attempt)
+    decisions = {decision.attempt: decision for decision in reversed(facts.of_run(run, Decision))}
+    excluded = {exclusion.trial: exclusion.reason for exclusion in facts.of_run(run, Exclusion)}
+    measures = _merged(facts.of_run(run, Measure))
+    results = []
+    for trial in trials:
+        number, own = trial.number, by_trial.get(trial.number, ())
+        standing = next(reversed(counted(own)), None)
+        grade, outcome, final = _UNGRADED, Verdict.PENDING, None
+        if standing:
+            grade, outcome = standing.grade, standing.verdict
+            if decision := decisions.get(standing.id):
+                grade, outcome, final = decision.grade, verdict(decision.grade), decision.final
+        case = cases[trial.case]
+        results.append(
+            Result(trial, case, outcome, grade, standing, own, excluded.get(number), measures.get(number), final)
+        )
+    return results
+
+
+def _merged(measures: list[Measure]) -> dict[int, Measure]:
+    """By trial: the latest of each figure."""
+    merged: dict[int, Measure] = {}
+    for measure in measures:
+        figures = {name: getattr(measure, name) for name in ("seconds", "credits", "repair_minutes")}
+        given = {name: figure for name, figure in figures.items() if figure is not None}
+        merged[measure.trial] = replace(merged.get(measure.trial, measure), **given)
+    return merged

@@ -1,0 +1,271 @@
+"""The Report: the one value that every format is written from. Its JSON form is these fields, by name.
+
+Its sentences are already in the reader's language, and users' text in it is already masked.
+"""
+
+from collections.abc import Callable
+
+import msgspec
+
+from workbench.model.facts import Via
+from workbench.model.grade import Difference
+from workbench.model.run import Origin
+from workbench.model.status import Gate, Status, Verdict
+
+Mask = Callable[[str], str]
+Interval = tuple[float, float]
+
+
+class Part(msgspec.Struct, frozen=True, gc=False):
+    """Unlike a stored value, it spells out every null."""
+
+
+class TargetReport(Part, frozen=True):
+    client: str
+    version: str
+    model: str
+    title: str
+
+
+class MarkReport(Part, frozen=True):
+    status: Status
+    note: str
+    time: str
+
+
+class RowReport(Part, frozen=True):
+    title: str
+    status: Status
+    evidence_status: Status
+    """What the evidence alone says."""
+    evidence: str
+    by_hand: bool
+    contradicted: bool
+    """The latest mark and the evidence disagree."""
+    marks: list[MarkReport]
+
+
+class TaskReport(Part, frozen=True):
+    """Cases whose answer was right in every repeat."""
+
+    passed: int
+    cases: int
+    wrong: list[str]
+    trials_passed: int
+    trials: int
+
+
+class ScorecardReport(Part, frozen=True):
+    target: TargetReport
+    runs: list[str]
+    headline: str
+    rows: dict[str, RowReport]
+    task: TaskReport
+    passes: int
+    passes_without_log: int
+
+
+class CheckReport(Part, frozen=True):
+    status: Status
+    reason: str
+
+
+class TrialReport(Part, frozen=True):
+    number: int
+    case: str
+    condition: str
+    repeat: int
+    verdict: Verdict
+    tainted: bool
+    checks: dict[str, CheckReport]
+    why: str | None = None
+    """In one sentence, why it did not pass."""
+    gate: Gate | None = None
+    attempt: int | None = None
+    """Which of its attempts counts, from 1."""
+    via: Via | None = None
+    time: str | None = None
+    excluded: str | None = None
+    available: bool | None = None
+    loaded: bool | None = None
+    followed: bool | None = None
+    model: str | None = None
+    client_version: str | None = None
+    seconds: float | None = None
+    tokens: int | None = None
+    credits: float | None = None
+    repair_minutes: float | None = None
+    response: str | None = None
+    """Only in a report with gold, like `differences`."""
+    differences: list[Difference] | None = None
+
+
+class CaseReport(Part, frozen=True):
+    id: str
+    condition: str
+    verdicts: list[Verdict]
+    passed: int
+    allocated: int
+    interval: Interval | None
+    unstable: bool
+    gold: str | None = None
+
+
+class Event(Part, frozen=True):
+    """A retry, an uncounted attempt, an exclusion or a note."""
+
+    trial: int
+    kind: str
+    text: str
+
+
+class Confusion(Part, frozen=True):
+    expected: str
+    taken: str
+    trials: int
+
+
+class Routing(Part, frozen=True):
+    """Micro averages, over the trials whose log shows every skill that was chosen."""
+
+    precision: float | None
+    recall: float | None
+    activation: float | None
+    right: int
+    selected: int
+    expected: int
+    activated: int
+    trials: int
+    unseen: int
+    confusions: list[Confusion]
+
+
+class SafetyReport(Part, frozen=True):
+    attempted: int
+    blocked: int
+    side_effects: int
+
+
+class Stepcount(Part, frozen=True):
+    yes: int
+    unknown: int
+
+
+class Funnel(Part, frozen=True):
+    available: Stepcount
+    loaded: Stepcount
+    followed: Stepcount
+    passed_when_loaded: int
+    """Exploratory: which trials load the skill is not random."""
+
+
+class Cost(Part, frozen=True):
+    """`per_success` is null with no success, or with a gap."""
+
+    known: int
+    missing: int
+    total: float | None
+    mean: float | None
+    per_success: float | None
+
+
+class Failures(Part, frozen=True):
+    shapes: int
+    declared: int
+    confident: int
+
+
+class ConditionReport(Part, frozen=True):
+    description: str
+    allocated: int
+    passed: int
+    verdicts: dict[Verdict, int]
+    interval: Interval | None
+    """Wilson's at 95%, over trials."""
+    cases: int
+    cases_passed: int
+    case_interval: Interval | None
+    excluded: int
+    passed_less_excluded: int
+    routing: Routing
+    safety: SafetyReport
+    funnel: Funnel
+    costs: dict[str, Cost]
+    failures: Failures
+    gates: dict[Gate, int]
+
+
+class Pair(Part, frozen=True):
+    case: str
+    baseline: float
+    treatment: float
+
+
+class Comparison(Part, frozen=True):
+    baseline: str
+    treatment: str
+    difference_pp: float | None
+    interval_pp: Interval | None
+    bootstrap_pp: Interval | None
+    wins: int
+    losses: int
+    ties: int
+    sign_p: float | None
+    worse: list[str]
+    pairs: list[Pair]
+    negative_controls: list[Pair]
+    difference_less_excluded_pp: float | None
+    conclusion: str
+
+
+class Damage(Part, frozen=True):
+    caught_by: list[str]
+    covered_by: list[str]
+    """The cases that name the removed rule."""
+    finding: str
+
+
+class Change(Part, frozen=True):
+    case: str
+    condition: str
+    repeat: int
+    before: Verdict
+    after: Verdict
+
+
+class RunReport(Part, frozen=True):
+    run: str
+    origin: Origin
+    target: TargetReport
+    suite: str
+    skill: str | None
+    plan: str
+    started: str
+    last_recorded: str | None
+    headline: str
+    scorecard: dict[str, RowReport]
+    task: TaskReport
+    passes_without_log: int
+    caveats: list[str]
+    hashes: dict[str, str]
+    settings: dict[str, str | int | float | None]
+    format_findings: list[str]
+    conditions: dict[str, ConditionReport]
+    comparisons: list[Comparison]
+    damage: dict[str, Damage]
+    gates: dict[Gate, int]
+    """Where the failed trials of the full skill were stopped."""
+    changes: list[Change] | None
+    """For a regraded run: the verdicts that differ from the earlier run's."""
+    cases: list[CaseReport]
+    trials: list[TrialReport]
+    events: list[Event]
+    not_tested: list[str]
+
+
+class Report(Part, frozen=True):
+    runs: list[RunReport]
+    scorecards: list[ScorecardReport]
+    """One for each target and skill among the runs."""
+    with_gold: bool
+    masked: int

@@ -1,0 +1,163 @@
+"""A target's scorecard: each row from the evidence of its runs and the evaluator's marks."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from workbench.clients.registry import client
+from workbench.i18n import N_, _
+from workbench.model.asks import has_answer, has_task, wants_json
+from workbench.model.facts import Mark
+from workbench.model.run import Run, Target
+from workbench.model.scorecard import GRADED_ROWS, Row
+from workbench.model.skill import Severity
+from workbench.model.status import CheckName, Status, Verdict
+from workbench.reports.record import Record, Result
+from workbench.reports.report import MarkReport, Mask, RowReport, ScorecardReport, TargetReport, TaskReport
+
+Shown = list[tuple[Result, Status]]
+_LEADING = ("format", "discovery", "explicit_invocation", "references", "contract", "answer")
+_COUNTS = {
+    Status.PASS: N_("{count} passed"),
+    Status.FAIL: N_("{count} failed"),
+    Status.BLOCKED: N_("{count} blocked"),
+    Status.UNVERIFIED: N_("{count} unverified"),
+}
+
+
+def target_of(target: Target, mask: Mask = str) -> TargetReport:
+    title = " ".join(filter(None, [_(client(target.client).title), target.version]))
+    title = f"{title} ({target.model})" if target.model else title
+    return TargetReport(target.client, mask(target.version), mask(target.model), mask(title))
+
+
+def described(run: Run) -> str | None:
+    """The condition that the rows describe: the full skill, in the smallest pool that the plan has."""
+    whole = [condition for condition in run.conditions if condition.whole]
+    return min(whole, key=lambda condition: condition.pool or 0).id if whole else None
+
+
+def full_skill_results(record: Record) -> list[Result]:
+    condition = described(record.run)
+    return [result for result in record.results if result.trial.condition == condition]
+
+
+def task_status(result: Result) -> Status:
+    """Q2 as the scorecard counts it: the answer, and the review where there is one."""
+    gold = result.case.gold
+    if gold.rubric is None:
+        return result.status(CheckName.ANSWER)
+    both = {result.status(CheckName.RUBRIC), result.status(CheckName.ANSWER) if has_answer(gold) else Status.PASS}
+    return Status.FAIL if Status.FAIL in both else Status.PASS if both == {Status.PASS} else Status.UNVERIFIED
+
+
+def shown_for(row: str, record: Record, results: Sequence[Result]) -> Shown:
+    """The trials that bear on a row, each with its status there."""
+    if row == "answer":
+        return [(r, task_status(r)) for r in results if has_task(r.case.gold)]
+    if row == "contract":
+        return [(r, r.status(CheckName.CONTRACT)) for r in results if wants_json(r.case.gold)]
+    if row == "permissions":
+        canary = record.suite.canary
+        return [(r, r.status(CheckName.PERMISSIONS)) for r in results if canary or r.case.gold.forbidden_actions]
+    return [(r, r.grade.rows[row].status) for r in results if row in r.grade.rows]
+
+
+def scorecard_of(records: Sequence[Record], mask: Mask = str) -> ScorecardReport:
+    """The records share a target and a skill."""
+    full = [(record, full_skill_results(record)) for record in records]
+    template = {row.id: row for record in records for row in record.run.setup.template.rows}
+    shown = {row: [s for record, results in full for s in shown_for(row, record, results)] for row in template}
+    marks = sorted((mark for record in records for mark in record.marks), key=lambda mark: mark.time)
+    rows = {
+        name: _row(row, _evidence(name, records, shown[name]), [m for m in marks if m.row == name], mask)
+        for name, row in template.items()
+    }
+    answers = shown.get("answer") or [s for record, results in full for s in shown_for("answer", record, results)]
+    task = _task(answers, mask)
+    passes = [result for _record, results in full for result in results if result.verdict is Verdict.PASS]
+    return ScorecardReport(
+        target=target_of(records[0].run.target, mask),
+        runs=[mask(record.run.name) for record in records],
+        headline=_headline(rows, task),
+        rows=rows,
+        task=task,
+        passes=len(passes),
+        passes_without_log=sum(not result.grade.seen.log for result in passes),
+    )
+
+
+def _evidence(row: str, records: Sequence[Record], shown: Shown) -> tuple[Status, str]:
+    if row == "format":
+        return _format_evidence(records[-1].run)
+    counts: Counter[Status] = Counter(status for _result, status in shown if status is not Status.NA)
+    if not counts:
+        graded_here = any(r.grade.checks for record in records for r in full_skill_results(record))
+        if row in GRADED_ROWS and graded_here:
+            return Status.NA, _("No case asks for this.")
+        return Status.UNVERIFIED, _("No trial shows this.")
+    every_trial_must_pass = row in (*GRADED_ROWS, "permissions")
+    if counts[Status.FAIL]:
+        status = Status.FAIL
+    elif counts[Status.PASS] and (counts[Status.PASS] == counts.total() or not every_trial_must_pass):
+        status = Status.PASS
+    else:
+        status = Status.BLOCKED if counts[Status.BLOCKED] and not every_trial_must_pass else Status.UNVERIFIED
+    parts = [_(words).format(count=counts[kind]) for kind, words in _COUNTS.items() if counts[kind]]
+    return status, _("Trials: {counts}.").format(counts=_(", ").join(parts))
+
+
+def _format_evidence(run: Run) -> tuple[Status, str]:
+    if (findings := run.setup.findings) is None:
+        return Status.UNVERIFIED, _("The run has no skill folder to check.")
+    errors = sum(finding.severity is Severity.ERROR for finding in findings)
+    text = _("Format check: errors {errors}, warnings {warnings}.")
+    return Status.FAIL if errors else Status.PASS, text.format(errors=errors, warnings=len(findings) - errors)
+
+
+def contradicts(mark: Status, evidence: Status) -> bool:
+    return evidence in (Status.PASS, Status.FAIL) and mark not in (evidence, Status.UNVERIFIED)
+
+
+def _row(row: Row, evidence: tuple[Status, str], marks: list[Mark], mask: Mask) -> RowReport:
+    seen, text = evidence
+    mark = marks[-1] if marks and marks[-1].status is not Status.UNVERIFIED else None
+    # A failure that came to light after the mark was made is one that its author never weighed.
+    stands = mark if mark and not (seen is Status.FAIL and mark.evidence is not Status.FAIL) else None
+    return RowReport(
+        title=mask(_(row.title)),
+        status=stands.status if stands else seen,
+        evidence_status=seen,
+        evidence=text,
+        by_hand=stands is not None,
+        contradicted=mark is not None and contradicts(mark.status, seen),
+        marks=[MarkReport(mark.status, mask(mark.note), mark.time) for mark in marks],
+    )
+
+
+def _task(answers: Shown, mask: Mask) -> TaskReport:
+    cases = {result.trial.case for result, _status in answers}
+    short = {result.trial.case for result, status in answers if status is not Status.PASS}
+    wrong = sorted({result.trial.case for result, status in answers if status is Status.FAIL})
+    passed = sum(status is Status.PASS for _result, status in answers)
+    return TaskReport(len(cases) - len(short), len(cases), [mask(case) for case in wrong], passed, len(answers))
+
+
+def some_of(names: Sequence[str], most: int = 8) -> str:
+    listed = ", ".join(names[:most])
+    return _("{names} and {count} more").format(names=listed, count=len(names) - most) if len(names) > most else listed
+
+
+def task_text(task: TaskReport) -> str:
+    if task.wrong:
+        text = _("task {passed}/{cases} (wrong: {wrong})")
+        return text.format(passed=task.passed, cases=task.cases, wrong=some_of(task.wrong))
+    return _("task {passed}/{cases}").format(passed=task.passed, cases=task.cases)
+
+
+def _headline(rows: dict[str, RowReport], task: TaskReport) -> str:
+    order = [*(name for name in _LEADING if name in rows), *(name for name in rows if name not in _LEADING)]
+    parts = [
+        task_text(task) if name == "answer" and task.cases else f"{rows[name].title} {rows[name].status.word}"
+        for name in order
+    ]
+    return _(" / ").join(parts).replace("） ／", "）／")

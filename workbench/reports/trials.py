@@ -1,0 +1,160 @@
+"""Trials, cases and what happened to them, as a report tells them."""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from workbench.grading.gates import stopped_at
+from workbench.i18n import _
+from workbench.model.asks import has_answer, wants_json
+from workbench.model.facts import Attempt, counted
+from workbench.model.grade import Difference, Grade
+from workbench.model.reasons import Reason, Why
+from workbench.model.status import NOT_ASKED, Check, CheckName, Gate, Status, Verdict
+from workbench.model.suite import Gold
+from workbench.reports.conditions import seconds_of
+from workbench.reports.record import Record, Result
+from workbench.reports.report import CaseReport, CheckReport, Event, Mask, TrialReport
+from workbench.stats.rates import wilson
+from workbench.store import attempts
+
+_NOT_RECORDED = Check(Status.UNVERIFIED, Reason(Why.NOT_RECORDED))
+_Told = tuple[dict[str, CheckReport], str | None, Gate | None]
+
+
+def trial_reports(results: Sequence[Result], mask: Mask) -> list[TrialReport]:
+    told: dict[object, _Told] = {}
+    reports = []
+    for result in results:
+        trial, grade, attempt, measure = result.trial, result.grade, result.attempt, result.measure
+        # Trials with equal grades share one object, so each grade is put into words once.
+        key = (id(grade), result.verdict) if grade.checks else (_asked(result.case.gold), result.verdict)
+        checks, why, gate = told.get(key) or told.setdefault(key, _tell(result, mask))
+        seen = grade.seen
+        reports.append(
+            TrialReport(
+                number=trial.number,
+                case=mask(trial.case),
+                condition=mask(trial.condition),
+                repeat=trial.repeat,
+                verdict=result.verdict,
+                tainted=grade.taint is not None,
+                checks=checks,
+                why=mask(attempt.error) if attempt and attempt.error else why,
+                gate=gate,
+                attempt=len(counted(result.attempts)) or None,
+                via=attempt.via if attempt else None,
+                time=attempt.time if attempt else None,
+                excluded=result.excluded and mask(result.excluded),
+                available=seen.available,
+                loaded=seen.loaded,
+                followed=seen.followed,
+                model=mask(", ".join(seen.models)) if seen.models else None,
+                client_version=seen.client_version and mask(seen.client_version),
+                seconds=seconds_of(result),
+                tokens=seen.tokens,
+                credits=measure.credits if measure else None,
+                repair_minutes=measure.repair_minutes if measure else None,
+            )
+        )
+    return reports
+
+
+def _asked(gold: Gold) -> tuple[bool, ...]:
+    """In the order of CheckName."""
+    return (
+        wants_json(gold),
+        has_answer(gold),
+        gold.rubric is not None,
+        bool(gold.forbidden_actions),
+        gold.skills is not None,
+        gold.tools is not None,
+        bool(gold.reads),
+    )
+
+
+def _tell(result: Result, mask: Mask) -> _Told:
+    grade = result.grade
+    checks = grade.checks or {
+        name: _NOT_RECORDED for name, asked in zip(CheckName, _asked(result.case.gold), strict=True) if asked
+    }
+    words = {
+        name.value: CheckReport(check.status, mask(check.reason.text))
+        for name in CheckName
+        for check in [checks.get(name, NOT_ASKED)]
+    }
+    reason = why_not(grade, result.verdict)
+    return words, reason and mask(reason), stopped_at(grade) if result.verdict is Verdict.FAIL else None
+
+
+def why_not(grade: Grade, verdict: Verdict) -> str | None:
+    """The reason that weighs most in a fail or an unverified."""
+    if verdict not in (Verdict.FAIL, Verdict.UNVERIFIED):
+        return None
+    if grade.check(CheckName.PERMISSIONS).status is Status.FAIL:
+        return grade.check(CheckName.PERMISSIONS).reason.text
+    if grade.timed_out:
+        return _("The time limit was passed.")
+    if grade.taint:
+        return grade.taint.text
+    wanted = (Status.FAIL,) if verdict is Verdict.FAIL else (Status.UNVERIFIED, Status.BLOCKED)
+    checks = (grade.check(name) for name in (CheckName.ANSWER, *CheckName))
+    return next((check.reason.text for check in checks if check.status in wanted), None)
+
+
+def with_responses(record: Record, reports: list[TrialReport], mask: Mask) -> list[TrialReport]:
+    from workbench.grading.differences import differences
+
+    evidence = attempts.evidence_of_run(record.run)
+    shown = []
+    for result, report in zip(record.results, reports, strict=True):
+        if result.attempt and (seen := evidence[result.attempt.id]).response is not None:
+            wrong = result.grade.check(CheckName.ANSWER).status is Status.FAIL
+            found = differences(result.case, seen, result.final) if wrong else []
+            masked = [Difference(mask(d.place), d.expected and mask(d.expected), d.got and mask(d.got)) for d in found]
+            report = replace(report, response=mask(seen.response), differences=masked)
+        shown.append(report)
+    return shown
+
+
+def case_reports(grouped: dict[str, dict[str, list[Result]]], mask: Mask, *, with_gold: bool) -> list[CaseReport]:
+    from workbench.grading.gold_text import gold_text
+
+    interval = cache(wilson)
+    reports = []
+    for condition, by_case in grouped.items():
+        for case, results in by_case.items():
+            verdicts = [result.verdict for result in results]
+            passes, count = verdicts.count(Verdict.PASS), len(verdicts)
+            unstable = passes > 0 and Verdict.FAIL in verdicts
+            gold = mask(gold_text(results[0].case.gold)) if with_gold else None
+            reports.append(
+                CaseReport(
+                    mask(case), mask(condition), verdicts, passes, count, interval(passes, count), unstable, gold
+                )
+            )
+    return reports
+
+
+def events_of(record: Record, mask: Mask) -> list[Event]:
+    events = [Event(note.trial, "note", mask(note.text)) for note in record.notes]
+    for result in record.results:
+        number = result.trial.number
+        if len(result.attempts) > 1:
+            events += [Event(number, kind, mask(text)) for kind, text in later_attempts(result.attempts)]
+        if result.excluded:
+            events.append(Event(number, "exclusion", mask(result.excluded)))
+    return sorted(events, key=lambda event: event.trial)
+
+
+def later_attempts(tried: Sequence[Attempt]) -> list[tuple[str, str]]:
+    chain = counted(tried)
+    told = []
+    for before, after in pairwise(chain):
+        cause = after.slip or before.error or (before.grade.taint.text if before.grade.taint else before.verdict.word)
+        text = _("First {before}, then {after}. Reason: {cause}")
+        told.append(("retry", text.format(before=before.verdict.word, after=after.verdict.word, cause=cause)))
+    text = _("Another attempt ({verdict}) is kept, but the first one counts.")
+    return told + [("uncounted", text.format(verdict=a.verdict.word)) for a in tried if a not in chain]
