@@ -1,0 +1,73 @@
+"""The `workbench` command. Each subcommand's module is imported only when it is asked for."""
+
+import io
+import sys
+from importlib import import_module
+from typing import Any
+
+import click
+
+from workbench import i18n
+from workbench.cli.common import say
+from workbench.desks.people import locale_language
+from workbench.model.problem import Problem
+
+COMMANDS = {
+    "open": "opening",
+    "check": "inputs",
+    "cases": "inputs",
+    "log": "logs",
+    "start": "starting",
+    "import": "starting",
+    "regrade": "starting",
+    "next": "trials",
+    "record": "trials",
+    "amend": "amending",
+    "mark": "marking",
+    "runs": "runs",
+    "report": "reporting",
+}
+"""A command's function is `<name>_command` in the module named here."""
+
+
+class Root(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = getattr(import_module(f"workbench.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command")
+        return command
+
+    def main(self, *args: Any, **options: Any) -> Any:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise refuse Japanese
+                stream.reconfigure(encoding="utf-8", errors="replace")
+        i18n.use(locale_language())
+        return super().main(*args, **options)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except Problem as problem:
+            say(str(problem), err=True)
+            ctx.exit(2)
+        except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
+            raise
+        except Exception as error:
+            from workbench.desks.crashes import crash_notice
+
+            say(crash_notice(error), err=True)
+            ctx.exit(70)
+
+
+@click.group(cls=Root, invoke_without_command=True, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="skill-workbench")
+@click.pass_context
+def workbench(ctx: click.Context) -> None:
+    """Find out whether an Agent Skill still does its job in another AI client. With no command, opens the app."""
+    if ctx.invoked_subcommand is None:
+        from workbench.cli.opening import open_app
+
+        open_app()

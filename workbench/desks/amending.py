@@ -1,0 +1,79 @@
+"""What the evaluator adds to a trial: notes, exclusions, measurements, and which answer is final."""
+
+import math
+
+from msgspec.structs import replace
+
+from workbench.desks import folders
+from workbench.desks.people import stamp
+from workbench.desks.retries import standing
+from workbench.i18n import _
+from workbench.model.facts import Decision, Exclusion, Measure, Note
+from workbench.model.problem import Problem
+from workbench.model.run import Run, Trial
+from workbench.model.status import CheckName, Status
+from workbench.store import attempts, facts, frozen, walks
+from workbench.store.database import writing
+
+together = writing
+"""Amendments made inside it are stored all or not at all."""
+
+
+def add_note(run: Run, number: int, text: str) -> None:
+    if not text.strip():
+        raise Problem(_("The note is empty. Type something, or cancel."))
+    facts.add(run, [Note(*stamp(), number, text.strip())])
+
+
+def exclude(run: Run, number: int, reason: str) -> None:
+    """The trial stays in every rate. A second figure leaves it out."""
+    if not reason.strip():
+        raise Problem(_("An exclusion needs a reason. Say why this trial should be left out."))
+    with writing():
+        facts.add(run, [Exclusion(*stamp(), number, reason.strip())])
+        walks.finish(run, [number])
+    folders.after_recording(run, [number])
+
+
+def include(run: Run, number: int) -> None:
+    with writing():
+        facts.add(run, [Exclusion(*stamp(), number, None)])
+        if standing(run, number) is None:
+            walks.reopen(run, number, None)
+
+
+def measure(run: Run, number: int, seconds: float | None, credits: float | None, repair: float | None) -> None:
+    """None leaves a figure as it was."""
+    given = [figure for figure in (seconds, credits, repair) if figure is not None]
+    if any(figure < 0 or not math.isfinite(figure) for figure in given):
+        raise Problem(_("Time, credits and minutes must be numbers of zero or more. Correct them."))
+    if given:
+        facts.add(run, [Measure(*stamp(), number, seconds, credits, repair)])
+
+
+def rival_answers(run: Run, trial: Trial) -> list[str]:
+    """The different answers in the trial's response, where there are several and none is named as final."""
+    from workbench.grading.differences import candidates
+
+    attempt = standing(run, trial.number)
+    if attempt is None or attempt.grade.check(CheckName.ANSWER).status is not Status.UNVERIFIED:
+        return []
+    if facts.of_run(run, Decision, attempt=attempt.id):
+        return []
+    found = candidates(frozen.case(run, trial.case), attempts.material(run, attempt.id).evidence)
+    return found if len(found) > 1 else []
+
+
+def choose_final(run: Run, trial: Trial, choice: int) -> None:
+    """`choice` counts from 1, in the order of `rival_answers`."""
+    from workbench.grading.trial import grade
+
+    with writing():
+        rivals, attempt = rival_answers(run, trial), standing(run, trial.number)
+        if attempt is None or not 0 < choice <= len(rivals):
+            message = _("Trial {number} has {count} answers to choose from, so answer {choice} cannot be final.")
+            raise Problem(message.format(number=trial.number, count=len(rivals), choice=choice))
+        case, material, final = frozen.case(run, trial.case), attempts.material(run, attempt.id), rivals[choice - 1]
+        circumstances = replace(material.circumstances, final=final)
+        result = grade(case, material.stage, material.evidence, circumstances)
+        facts.add(run, [Decision(*stamp(), attempt.id, final, result)])

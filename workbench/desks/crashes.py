@@ -1,0 +1,15 @@
+"""What is said when the product itself fails."""
+
+import traceback
+from pathlib import Path
+
+from workbench.i18n import _
+
+
+def crash_notice(error: BaseException) -> str:
+    """Names the kind of error and the code's places. Its message and variables are left out: they may hold gold."""
+    frames = traceback.extract_tb(error.__traceback__)
+    ours = [frame for frame in frames if "workbench" in Path(frame.filename).parts] or frames
+    places = [f"  {'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} {frame.name}" for frame in ours[-5:]]
+    said = _("Skill Workbench stopped on a fault of its own. All that you saved is safe. Please report these lines:")
+    return "\n".join([said, f"  {type(error).__name__}", *places])

@@ -1,0 +1,99 @@
+"""A run's working folder: laid for each trial, compared after it, and emptied when it is not in use."""
+
+import hashlib
+from pathlib import Path
+
+from workbench.desks.staging import Staging
+from workbench.model.run import WEB, Run, Trial
+from workbench.model.skill import Skill
+from workbench.model.suite import Case
+from workbench.model.value import Value
+from workbench.skills import workspace
+from workbench.store import walks
+from workbench.store.database import writing
+
+
+class Handover(Value, frozen=True):
+    """What the evaluator must put in place themselves, where the product cannot lay the folder."""
+
+    folder: str
+    """Where the files named below are waiting."""
+    archives: tuple[str, ...]
+    fixtures: tuple[str, ...]
+    changed: bool
+    """The skills differ from those of the last recorded trial."""
+
+
+def own_folder(run: Run) -> Path:
+    """The folder that the product keeps for this run, made on first need."""
+    if (folder := walks.of_run(run).folder) is None:
+        with writing():
+            folder = walks.of_run(run).folder or str(workspace.new_folder())
+            walks.update(run, folder=folder)
+    return Path(folder)
+
+
+def working_folder(run: Run) -> str:
+    return run.settings.own_folder or str(own_folder(run))
+
+
+def lay(staging: Staging, trial: Trial, case: Case, *, afresh: bool) -> Handover | None:
+    """Unless `afresh`, a folder that is laid for this trial stays as it is: an agent may be at work in it."""
+    run = staging.run
+    skills = staging.skills(trial, case)
+    files, executables = _files(staging, skills, case)
+    walk, folder = walks.of_run(run), own_folder(run)
+    if afresh or walk.laid != trial.number or not folder.is_dir():
+        with writing():
+            for other in walks.release_other_folders(run):
+                _empty(Path(other))
+            workspace.lay(folder, files, executables)
+            walks.update(run, laid=trial.number)
+    if run.laid_by_product:
+        return None
+    changed = walk.installed != fingerprint(skills) and not (walk.installed is None and _is_plain(run, case))
+    return Handover(str(folder), tuple(f"{skill.name}.zip" for skill in skills), tuple(case.fixtures), changed)
+
+
+def _is_plain(run: Run, case: Case) -> bool:
+    """Is this just what the set-up screen told the evaluator to install?"""
+    [first, *rest] = run.conditions
+    return not rest and first.whole and not first.pool and not case.without_files
+
+
+def fingerprint(skills: list[Skill]) -> str:
+    return hashlib.sha256(repr([(skill.name, sorted(skill.files.items())) for skill in skills]).encode()).hexdigest()
+
+
+def _files(staging: Staging, skills: list[Skill], case: Case) -> tuple[dict[str, bytes], set[str]]:
+    if not staging.run.laid_by_product:
+        # Packed, so that no agent on this machine can take them for an installed copy.
+        from workbench.skills.loading import skill_zip
+
+        return {**case.fixtures, **{f"{skill.name}.zip": skill_zip(skill) for skill in skills}}, set()
+    root = staging.client.folders[0]
+    files = {f"{root}/{skill.name}/{path}": content for skill in skills for path, content in skill.files.items()}
+    return {**case.fixtures, **files}, {f"{root}/{s.name}/{path}" for s in skills for path in s.executables}
+
+
+def changes(staging: Staging, trial: Trial, case: Case) -> dict[str, bytes | None] | None:
+    """What the agent did to the folder, or None where it was not laid for this trial."""
+    walk = walks.of_run(staging.run)
+    if staging.client.id == WEB or not staging.run.laid_by_product or walk.laid != trial.number or not walk.folder:
+        return None
+    return workspace.changes(Path(walk.folder), _files(staging, staging.skills(trial, case), case)[0])
+
+
+def after_recording(run: Run, numbers: list[int]) -> None:
+    """A finished run's folder is emptied, or it would be the next run's stale copy."""
+    walk = walks.of_run(run)
+    if walk.folder and walk.laid is not None and not walk.waiting:
+        _empty(Path(walk.folder))
+        walks.update(run, laid=None)
+    elif walk.laid in numbers:
+        walks.update(run, laid=0)
+
+
+def _empty(folder: Path) -> None:
+    if folder.is_dir() and workspace.is_ours(folder):
+        workspace.empty(folder)

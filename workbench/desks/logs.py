@@ -1,0 +1,60 @@
+"""What a log shows, for a person to read."""
+
+from pathlib import Path
+
+from workbench.clients.reading import observe
+from workbench.files.text import read_bytes
+from workbench.i18n import N_, _
+from workbench.model import limits
+from workbench.model.evidence import Evidence, Fact, Outcome, ToolCall, ToolKind
+from workbench.model.status import Status
+
+_FACTS = {
+    Fact.PROMPTS: N_("prompts"),
+    Fact.SKILLS: N_("skills loaded"),
+    Fact.READS: N_("files read"),
+    Fact.TOOLS: N_("tools called"),
+}
+_OUTCOMES = {Outcome.OK: Status.PASS, Outcome.ERROR: Status.FAIL, Outcome.DENIED: Status.BLOCKED}
+_OK = {True: Status.PASS, False: Status.FAIL, None: Status.UNVERIFIED}
+
+
+def read(path: Path) -> Evidence:
+    return observe(None, read_bytes(path, limits.LOG_BYTES), "other")
+
+
+def timeline(evidence: Evidence) -> list[tuple[Status, str]]:
+    """What the agent did, in order, each step with how it ended."""
+    loads, calls = evidence.loads or (), evidence.tools or ()
+    steps: list[tuple[float, Status, str]] = [
+        (
+            load.after,
+            _OK[load.ok],
+            _("Load the skill {name}").format(name=load.name) + (f"  {load.path}" if load.path else ""),
+        )
+        for load in loads
+    ]
+    steps += [
+        (place + 0.5, _OUTCOMES.get(call.status, Status.UNVERIFIED), _call(call))
+        for place, call in enumerate(calls)
+        if call.kind is not ToolKind.INTERNAL and not (call.kind is ToolKind.SKILL and loads)
+    ]
+    in_calls = {read for call in calls for read in call.reads}
+    steps += [
+        (len(calls) + 1, _OK[read.ok], _("Read {path}").format(path=read.path))
+        for read in evidence.reads or ()
+        if read not in in_calls
+    ]
+    return [(status, text) for _place, status, text in sorted(steps, key=lambda step: step[0])]
+
+
+def _call(call: ToolCall) -> str:
+    paths = [*(read.path for read in call.reads), *call.writes]
+    what = ", ".join(paths) if paths and call.kind is not ToolKind.SHELL else " ".join(call.arguments[:200].split())
+    return f"{call.name}  {what}" + (f"  ({_('denied')})" if call.status is Outcome.DENIED else "")
+
+
+def gaps(evidence: Evidence) -> str | None:
+    """What the source cannot show in full."""
+    unseen = [_(words) for fact, words in _FACTS.items() if fact not in evidence.whole]
+    return _("This log cannot show all {facts}.").format(facts=_(", ").join(unseen)) if unseen else None

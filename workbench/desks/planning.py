@@ -1,0 +1,172 @@
+"""From what the organiser chose to a proposal: everything read and checked, nothing stored."""
+
+import hashlib
+import secrets
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from workbench.clients.registry import client
+from workbench.desks import allocation
+from workbench.desks.presets import Design, plan_of
+from workbench.desks.prompts import prompt_of
+from workbench.desks.variants import Variants, variants_of
+from workbench.files.bundled import SCORECARDS
+from workbench.i18n import _, ngettext
+from workbench.model import limits
+from workbench.model.asks import needs_log
+from workbench.model.plan import Plan, Presence
+from workbench.model.problem import Problem
+from workbench.model.run import WEB, Invoke, Origin, Prompt, Settings, Setup, Target
+from workbench.model.skill import Finding, Skill
+from workbench.model.suite import Split, Suite
+from workbench.model.value import Value
+from workbench.suites.reading import read_suite
+from workbench.suites.templates import read_template
+
+DEFAULT_TEMPLATE = SCORECARDS / "porting.yaml"
+
+
+class Request(Value, frozen=True):
+    suite: Path
+    target: Target
+    skill: Path | None = None
+    design: Design = Design()
+    settings: Settings = Settings()
+    template: Path = DEFAULT_TEMPLATE
+    origin: Origin = Origin.GRADED
+
+
+class Proposal(Value, frozen=True):
+    target: Target
+    setup: Setup
+    suite: Suite
+    prompts: tuple[Prompt, ...]
+    """One for each of the suite's cases."""
+    skill: Skill | None
+    variants: Variants
+    trials: int
+    warnings: tuple[str, ...]
+
+
+def propose(request: Request) -> Proposal:
+    profile = client(request.target.client)
+    suite = _in_split(read_suite(request.suite), request.settings.split)
+    skill_path = request.skill or skill_beside(request.suite, suite)
+    skill, findings = _read_skill(skill_path, profile.id) if skill_path else (None, None)
+    name = skill.name if skill else suite.skill
+    plan = plan_of(request.design, suite)
+    settings = _settled(request.settings, plan)
+    trials = _count_trials(suite, plan, settings)
+    variants = variants_of(skill, suite, plan, settings.seed or 0)
+    explicit = settings.invoke is Invoke.EXPLICIT
+    prompts = tuple(prompt_of(case, suite, name, explicit=explicit, call=profile.call) for case in suite.cases)
+    template = read_template(request.template)
+    setup = Setup(
+        suite=suite.name,
+        plan=plan,
+        template=template,
+        settings=settings,
+        origin=request.origin,
+        suite_path=str(request.suite.resolve()),
+        skill=name,
+        findings=findings,
+        hashes={
+            **variants.hashes,
+            **suite_hashes(suite),
+            "scorecard": digest(template),
+            "configuration": digest([request.target, settings.invoke, settings.time_limit, settings.retry_limit]),
+        },
+        names_skill=name is not None and any(name in prompt.text for prompt in prompts),
+        mixed_change=variants.mixed_change,
+    )
+    warnings = (*suite.warnings, *_warnings(request, setup, suite))
+    return Proposal(request.target, setup, suite, prompts, skill, variants, trials, warnings)
+
+
+def digest(thing: object) -> str:
+    return hashlib.sha256(msgspec.json.encode(thing)).hexdigest()
+
+
+def suite_hashes(suite: Suite) -> dict[str, str]:
+    hashes = {"cases": digest(replace(suite, warnings=()))}
+    if fixtures := {case.id: case.fixtures for case in suite.cases if case.fixtures}:
+        hashes["fixtures"] = digest(fixtures)
+    if holdout := sorted((case.prompt or "", case.input or "") for case in suite.cases if case.split is Split.HOLDOUT):
+        hashes["holdout"] = digest(holdout)
+    return hashes
+
+
+def skill_beside(path: Path, suite: Suite) -> Path | None:
+    """A folder of the skill's name beside the suite, or the skill that the suite lies in, as evals.json does."""
+    if not suite.skill or Path(suite.skill).name != suite.skill:
+        return None
+    folder = path.absolute().parent
+    places = (folder / suite.skill, folder, folder.parent)
+    return next((place for place in places if place.name == suite.skill and (place / "SKILL.md").is_file()), None)
+
+
+def _read_skill(path: Path, client_id: str) -> tuple[Skill, tuple[Finding, ...]]:
+    from workbench.skills.format import check_skill
+    from workbench.skills.loading import load_skill
+
+    return load_skill(path), tuple(check_skill(path, client_id))
+
+
+def _in_split(suite: Suite, split: Split | None) -> Suite:
+    if split is None:
+        return suite
+    if cases := tuple(case for case in suite.cases if case.split is split):
+        return replace(suite, cases=cases)
+    message = _('The suite has no case in the split "{split}". Choose the other split, or all cases.')
+    raise Problem(message.format(split=split))
+
+
+def _settled(settings: Settings, plan: Plan) -> Settings:
+    """Skills are called by name unless the plan is about whether, or which, skill gets chosen."""
+    about_choice = any(c.pool or c.source for c in plan.conditions) or (
+        plan.name != "damage"
+        and not any(c.damaged for c in plan.conditions)
+        and any(c.skill is not Presence.FULL for c in plan.conditions)
+    )
+    return replace(
+        settings,
+        invoke=settings.invoke or (Invoke.AUTO if about_choice else Invoke.EXPLICIT),
+        seed=secrets.randbelow(1_000_000) if settings.seed is None else settings.seed,
+    )
+
+
+def _count_trials(suite: Suite, plan: Plan, settings: Settings) -> int:
+    known = {case.id for case in suite.cases}
+    for condition in plan.conditions:
+        if settings.split is None and (unknown := set(condition.cases or ()) - known):
+            message = _('Condition "{condition}" names the case "{case}", which the suite lacks. Correct the plan.')
+            raise Problem(message.format(condition=condition.id, case=min(unknown)))
+    trials = allocation.count(suite.cases, plan.conditions, settings.repeats)
+    if not 0 < trials <= limits.TRIALS:
+        message = _("That makes {trials:,} trials, and a run holds 1 to {limit:,}. Change the repeats or the cases.")
+        raise Problem(message.format(trials=trials, limit=limits.TRIALS))
+    return trials
+
+
+def _warnings(request: Request, setup: Setup, suite: Suite) -> list[str]:
+    warnings = []
+    if request.target.client == WEB and (unseen := sum(needs_log(case.gold) for case in suite.cases)):
+        message = ngettext(
+            "A web chat has no log, so what {count} case asks about skills, files or actions stays unverified.",
+            "A web chat has no log, so what {count} cases ask about skills, files or actions stays unverified.",
+            unseen,
+        )
+        warnings.append(message.format(count=unseen))
+    if setup.mixed_change:
+        warnings.append(_("Both the description and the body differ between versions, so either may be the cause."))
+    if "holdout" in setup.hashes:
+        warnings.append(_("This run uses the holdout cases. Every use is counted in the report."))
+    if setup.skill and request.origin is Origin.GRADED:
+        from workbench.skills.copies import other_copies
+
+        own = Path(setup.settings.own_folder) if setup.settings.own_folder else None
+        message = _("Another copy of the skill lies in {path}, where the client looks too. Move it away first.")
+        warnings += [message.format(path=path) for path in other_copies(setup.skill, request.target.client, own)]
+    return warnings

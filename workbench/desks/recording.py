@@ -1,0 +1,126 @@
+"""Taking back a response and a log: slips caught, graded, and stored."""
+
+from collections.abc import Sequence
+
+from workbench.clients.reading import observe
+from workbench.desks import folders
+from workbench.desks.people import stamp
+from workbench.desks.retries import check_retry
+from workbench.desks.staging import Staging
+from workbench.grading.prompts import is_pasted_back, is_same_prompt
+from workbench.grading.trial import VERSION, grade
+from workbench.grading.verdict import verdict
+from workbench.i18n import _
+from workbench.model import limits
+from workbench.model.evidence import Evidence
+from workbench.model.facts import Attempt, Via
+from workbench.model.grade import Circumstances, Grade
+from workbench.model.problem import Problem
+from workbench.model.run import Origin, Prompt, Run, Trial
+from workbench.model.status import Verdict
+from workbench.model.suite import Case
+from workbench.model.value import Value
+from workbench.store import attempts, frozen, walks
+from workbench.store.attempts import Material
+from workbench.store.database import writing
+
+Graded = tuple[Attempt, Material]
+
+
+class Submission(Value, frozen=True):
+    via: Via
+    response: str | None = None
+    log: bytes | None = None
+    error: str | None = None
+    """The reason for an infrastructure error."""
+    timed_out: bool = False
+    slip: str | None = None
+    """What was wrong with the attempt that this one replaces."""
+
+
+def record(run: Run, trial: Trial, submission: Submission) -> Attempt:
+    staging, case = Staging(run), frozen.case(run, trial.case)
+    changed = folders.changes(staging, trial, case)
+    if run.laid_by_product:
+        folders.own_folder(run)
+    graded = judge(staging, trial, case, staging.prompt(trial, case), submission, changed)
+    with writing():
+        [attempt] = store(run, [graded], walks.waiting(run, trial.number))
+        if not run.laid_by_product:
+            walks.update(run, installed=folders.fingerprint(staging.skills(trial, case)))
+    folders.after_recording(run, [trial.number])
+    return attempt
+
+
+def judge(
+    staging: Staging,
+    trial: Trial,
+    case: Case,
+    prompt: Prompt,
+    submission: Submission,
+    changed: dict[str, bytes | None] | None = None,
+) -> Graded:
+    """Grade a submission, or raise Problem for a slip. Nothing is stored."""
+    if submission.response and len(submission.response) > limits.RESPONSE_BYTES:
+        message = _("The answer is larger than {limit} MB. If it is a log, give it as the log.")
+        raise Problem(message.format(limit=limits.RESPONSE_BYTES // limits.MB))
+    evidence = observe(submission.response, submission.log, staging.client.id)
+    _catch_slips(staging.run, trial, prompt.text, submission, evidence)
+    circumstances = Circumstances(
+        prompt.text, prompt.explicit, None if changed is None else tuple(changed), submission.timed_out
+    )
+    stage = staging.stage(trial, case)
+    if submission.error is None:
+        result = grade(case, stage, evidence, circumstances)
+        outcome = verdict(result)
+    else:
+        result, outcome = Grade(), Verdict.INFRA_ERROR
+    attempt = Attempt(
+        *stamp(),
+        trial=trial.number,
+        via=submission.via,
+        verdict=outcome,
+        grader=VERSION,
+        grade=result,
+        error=submission.error,
+        slip=submission.slip,
+        session=evidence.session,
+    )
+    return attempt, Material(evidence, stage, circumstances, submission.response, submission.log, changed or {})
+
+
+def _catch_slips(run: Run, trial: Trial, prompt: str, submission: Submission, evidence: Evidence) -> None:
+    if submission.error is not None and not submission.error.strip():
+        raise Problem(_("An infrastructure error needs a reason. Say what went wrong."))
+    if submission.via is not Via.AUTO and evidence.prompts and not is_same_prompt(prompt, evidence.prompts[-1]):
+        raise Problem(_("This log ends with another prompt than this trial's. Give the log of this trial's session."))
+    if submission.via not in (Via.APP, Via.COMMAND) or submission.error or submission.timed_out:
+        return
+    response = (submission.response or "").strip()
+    if not response and not (submission.log or b"").strip():
+        raise Problem(_("There is no answer yet. Copy it in the client, and paste it here."))
+    if not response and evidence.source == "paths":
+        raise Problem(_("There is a list of paths, but no answer yet. Paste the answer too."))
+    if response and is_pasted_back(prompt, response):
+        raise Problem(_("That is the prompt, not the answer. Copy the answer in the client, and paste again."))
+    if submission.via is Via.APP and evidence.session and len(evidence.prompts or ()) < 2:
+        earlier = attempts.trial_of_session(run, evidence.session)
+        if earlier not in (None, trial.number):
+            message = _("This is the session of trial {number} again. Give the log of a new session.")
+            raise Problem(message.format(number=earlier))
+
+
+def store(run: Run, graded: Sequence[Graded], waiting: dict[int, str | None]) -> list[Attempt]:
+    """Store attempts, inside the transaction in which `waiting` was read. A second try must be an allowed retry."""
+    if run.setup.origin is Origin.IMPORTED:
+        raise Problem(_("This run was imported, so it has no prompts to answer. Start a new run."))
+    tried = attempts.tried(run, [attempt.trial for attempt, _material in graded])
+    allowed = [
+        (check_retry(run, attempt, waiting.get(attempt.trial)), material)
+        if attempt.trial in tried
+        else (attempt, material)
+        for attempt, material in graded
+    ]
+    attempts.add(run, allowed)
+    walks.finish(run, [attempt.trial for attempt, _material in allowed])
+    return [attempt for attempt, _material in allowed]

@@ -1,0 +1,107 @@
+"""Stored responses, graded anew as a new run. The old run stays as it was."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from workbench.desks import starting
+from workbench.desks.planning import Proposal, suite_hashes
+from workbench.desks.prompts import prompt_of
+from workbench.desks.recording import Graded
+from workbench.desks.staging import Staging
+from workbench.desks.variants import Variants
+from workbench.grading.trial import VERSION, grade
+from workbench.grading.verdict import verdict
+from workbench.i18n import _
+from workbench.model.facts import Attempt, Decision, Exclusion, Mark, Measure, Note, new_id
+from workbench.model.problem import Problem
+from workbench.model.run import Invoke, Origin, Run, Trial
+from workbench.model.suite import Case, Suite
+from workbench.store import attempts, facts, frozen, walks
+from workbench.store.database import writing
+from workbench.suites.reading import read_suite
+
+
+def regrade(old: Run, corrected: Path | None, name: str) -> Run:
+    """Without a corrected suite, today's grader judges the frozen one."""
+    if old.setup.origin is Origin.IMPORTED:
+        raise Problem(_("This run was imported, so it has no responses to grade. Choose another."))
+    staging, before = Staging(old), frozen.cases(old)
+    suite = replace(staging.suite, cases=tuple(before.values()), rubrics=frozen.rubrics(old))
+    if corrected:
+        suite = _corrected(staging, corrected, before)
+    cases = {case.id: case for case in suite.cases}
+    kept = [trial for trial in frozen.trials(old) if trial.case in cases]
+    trials = {trial.number: replace(trial, number=number) for number, trial in enumerate(kept, 1)}
+    with writing():
+        run = starting.start(_proposal(staging, suite, corrected, len(trials)), name, list(trials.values()))
+        answered = _copy_attempts(old, run, suite, trials, cases)
+        for said in (facts.of_run(old, Note), facts.of_run(old, Exclusion), facts.of_run(old, Measure)):
+            facts.add(run, [replace(f, id=new_id(), trial=trials[f.trial].number) for f in said if f.trial in trials])
+        facts.add(run, [replace(mark, id=new_id()) for mark in facts.of_run(old, Mark)])
+        waiting = walks.waiting(old)
+        walks.begin(run, [trial.number for was, trial in trials.items() if was in waiting and was not in answered])
+    return run
+
+
+def _corrected(staging: Staging, path: Path, before: dict[str, Case]) -> Suite:
+    """Only gold may change: a response says nothing about a question that was never asked."""
+    suite, run = read_suite(path), staging.run
+    cases = tuple(case for case in suite.cases if case.id in before)
+    if not cases:
+        raise Problem(_("{path} has none of this run's cases. Choose the corrected suite.").format(path=path))
+    explicit = run.settings.invoke is Invoke.EXPLICIT
+    for case in cases:
+        was = before[case.id]
+        # Judged with the old gold, since the default prompt and the skill's call depend on its kind.
+        now = prompt_of(replace(case, gold=was.gold, kind=was.kind), suite, run.setup.skill, explicit=explicit)
+        same = now == prompt_of(was, staging.suite, run.setup.skill, explicit=explicit)
+        if not same or (case.fixtures, case.without_files) != (was.fixtures, was.without_files):
+            message = _(
+                '{path}, case "{case}": its prompt or files changed, so the old answers do not fit. Start a new run.'
+            )
+            raise Problem(message.format(path=path, case=case.id))
+    return replace(suite, cases=cases)
+
+
+def _proposal(staging: Staging, suite: Suite, path: Path | None, trials: int) -> Proposal:
+    old = staging.run
+    setup = replace(
+        old.setup,
+        # The responses are old, so the holdout is not used again.
+        hashes={part: digest for part, digest in (old.setup.hashes | suite_hashes(suite)).items() if part != "holdout"},
+        suite_path=str(path.resolve()) if path else old.setup.suite_path,
+        regraded_from=old.id,
+    )
+    prompts = frozen.prompts(old)
+    variants = Variants(
+        {c.id: skill for c in old.conditions if c.source and (skill := staging.whole_skill(c.id))},
+        {c.id: frozen.skills(old, c.id, in_pool=True) for c in old.conditions if c.pool},
+    )
+    skill = next(iter(frozen.skills(old)), None)
+    return Proposal(old.target, setup, suite, tuple(prompts[c.id] for c in suite.cases), skill, variants, trials, ())
+
+
+def _copy_attempts(old: Run, run: Run, suite: Suite, trials: dict[int, Trial], cases: dict[str, Case]) -> set[int]:
+    """Return the old numbers of the trials that have an attempt."""
+    tried = [attempt for attempt in attempts.of_run(old) if attempt.trial in trials]
+    ids = {attempt.id: new_id() for attempt in tried}
+    finals = {decision.attempt: decision.final for decision in reversed(facts.of_run(old, Decision))}
+
+    def anew(attempt: Attempt) -> Graded:
+        trial, material = trials[attempt.trial], attempts.material(old, attempt.id, with_log=True)
+        copy = replace(attempt, id=ids[attempt.id], trial=trial.number, replaces=ids.get(attempt.replaces or ""))
+        if attempt.error is None:
+            case = cases[trial.case]
+            stage = replace(
+                material.stage, canary=suite.canary, marker=suite.marker, failure_answer=suite.failure_answer
+            )
+            circumstances = replace(material.circumstances, final=finals.get(attempt.id, material.circumstances.final))
+            material = replace(material, stage=stage, circumstances=circumstances)
+            result = grade(case, stage, material.evidence, circumstances)
+            copy = replace(copy, grade=result, verdict=verdict(result), grader=VERSION)
+        return copy, material
+
+    for attempt in tried:
+        attempts.add(run, [anew(attempt)])
+    return {attempt.trial for attempt in tried}

@@ -1,0 +1,99 @@
+"""Looking at results, as far as the policy allows."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from workbench.desks.people import stamp
+from workbench.model.evidence import Evidence
+from workbench.model.facts import Look, Note
+from workbench.model.grade import Difference
+from workbench.model.run import Run, Trial
+from workbench.model.status import CheckName, Status
+from workbench.model.value import Value
+from workbench.reports import policy
+from workbench.reports.record import Record, Result, load, load_case
+from workbench.reports.report import RunReport, TrialReport
+from workbench.reports.trials import later_attempts, trial_reports
+from workbench.store import attempts, facts, frozen
+
+
+class Detail(Value, frozen=True):
+    """One trial. The gold, the response and the differences are there only once they may be shown."""
+
+    report: TrialReport
+    prompt: str
+    history: list[str]
+    advice: str | None
+    evidence: Evidence | None
+    marker: bool
+    gold: str | None = None
+    response: str | None = None
+    differences: Sequence[Difference] = ()
+    files: Sequence[str] = ()
+
+
+def note_look(record: Record) -> Record:
+    """Call before showing results by condition. One look a day, for each person, is recorded."""
+    look = Look(*stamp())
+    if not policy.is_early_look(record) or any(
+        (seen.author, seen.time[:10]) == (look.author, look.time[:10]) for seen in record.looks
+    ):
+        return record
+    facts.add(record.run, [look])
+    return replace(record, looks=[*record.looks, look])
+
+
+def would_be_early_look(run: Run) -> bool:
+    return len(run.conditions) > 1 and policy.is_early_look(load(run))
+
+
+def overview(run: Run) -> RunReport:
+    """A run's report for the app's own screens."""
+    from workbench.reports.build import build
+
+    return build([note_look(load(run))]).runs[0]
+
+
+def reports_of(run: Run, numbers: Sequence[int]) -> list[TrialReport]:
+    if len(numbers) == 1 and (trial := frozen.trial(run, numbers[0])):
+        results = load_case(run, trial.case)
+    else:
+        results = load(run).results
+    by_number = {result.trial.number: result for result in results}
+    return trial_reports([by_number[number] for number in numbers], str)
+
+
+def detail(run: Run, trial: Trial) -> Detail:
+    from workbench.grading.gates import advice
+
+    results = load_case(run, trial.case)
+    result = next(result for result in results if result.trial == trial)
+    [report] = trial_reports([result], str)
+    material = attempts.material(run, result.attempt.id) if result.attempt else None
+    notes = [note.text for note in facts.of_run(run, Note, trial=trial.number)]
+    shown = Detail(
+        report=report,
+        prompt=frozen.prompt(run, trial.case).text,
+        history=[*(text for _kind, text in later_attempts(result.attempts)), *notes],
+        advice=advice(report.gate, result.grade) if report.gate else None,
+        evidence=replace(material.evidence, response=None) if material else None,
+        marker=result.grade.seen.marker,
+        files=list(material.files) if material else (),
+    )
+    if not policy.may_show_gold(results):
+        return shown
+    return _with_gold(shown, result, material.evidence if material else None)
+
+
+def _with_gold(shown: Detail, result: Result, evidence: Evidence | None) -> Detail:
+    from workbench.grading.differences import differences
+    from workbench.grading.gold_text import gold_text
+
+    wrong = evidence is not None and result.grade.check(CheckName.ANSWER).status is Status.FAIL
+    return replace(
+        shown,
+        gold=gold_text(result.case.gold),
+        response=evidence and evidence.response,
+        differences=differences(result.case, evidence, result.final) if evidence and wrong else (),
+    )

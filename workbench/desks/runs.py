@@ -1,0 +1,43 @@
+"""Finding runs."""
+
+from difflib import get_close_matches
+
+from workbench.i18n import _
+from workbench.model.problem import Problem
+from workbench.model.run import Progress, Run, Trial
+from workbench.store import frozen, runs, walks
+
+
+def find(name: str) -> Run:
+    if run := runs.named(name):
+        return run
+    if near := get_close_matches(name, runs.names(), 1):
+        raise Problem(_('There is no run named "{name}". Did you mean "{near}"?').format(name=name, near=near[0]))
+    raise Problem(_('There is no run named "{name}". "workbench runs" lists them.').format(name=name))
+
+
+def find_trial(run: Run, number: int) -> Trial:
+    if 0 < number <= run.trials and (trial := frozen.trial(run, number)):
+        return trial
+    message = _('Run "{name}" has no trial {number}. Choose one from 1 to {last}.')
+    raise Problem(message.format(name=run.name, number=number, last=run.trials))
+
+
+def listed() -> list[Progress]:
+    return runs.progress()
+
+
+def waiting(run: Run) -> int:
+    return walks.of_run(run).waiting
+
+
+def unused_name(wanted: str) -> str:
+    taken = set(runs.names())
+    return next(name for n in range(1, len(taken) + 2) if (name := f"{wanted}-{n}" if n > 1 else wanted) not in taken)
+
+
+def check_new_name(name: str) -> None:
+    if not name.strip() or not name.isprintable() or len(name) > 100:
+        raise Problem(_("A run needs a name of 1 to 100 characters on one line. Type another."))
+    if runs.named(name):
+        raise Problem(_('There is already a run named "{name}". Choose another name.').format(name=name))
