@@ -6,7 +6,6 @@ from workbench.model.evidence import Evidence, Fact, Fidelity
 
 _ZERO_WIDTH = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"
 _ODD_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"
-_DEBRIS = re.compile(f"[{_ZERO_WIDTH}{_ODD_SPACES}]")
 _BLANK = " \t\r\n" + _ZERO_WIDTH + _ODD_SPACES
 _TAG_OR_MARK = re.compile(r"</?[a-zA-Z][^<>]{0,200}>|[^\w<]+|[_<]")
 
@@ -17,7 +16,10 @@ def trimmed(text: str) -> str:
 
 def without_debris(text: str) -> str:
     """With no zero-width characters, and with plain spaces for the odd ones."""
-    return text if text.isascii() else _DEBRIS.sub(lambda match: " " if match[0] in _ODD_SPACES else "", text)
+    if not text.isascii():
+        for mark in _ZERO_WIDTH + _ODD_SPACES:
+            text = text.replace(mark, " " if mark in _ODD_SPACES else "")
+    return text
 
 
 def tidy_lines(text: str) -> str:

@@ -1,13 +1,11 @@
 """Were the expected tools called after the skill loaded?"""
 
-from collections.abc import Sequence
-
 from workbench.grading.checks import ABSENT, failed, judged, passed, unseen
 from workbench.grading.copies import ENTRY
 from workbench.grading.pairing import in_any_order, in_order
 from workbench.grading.session import Session
 from workbench.grading.tool_names import is_tool, real_programs
-from workbench.model.evidence import ToolCall, ToolKind
+from workbench.model.evidence import Load, ToolCall, ToolKind
 from workbench.model.reasons import Why
 from workbench.model.status import Check, Status
 from workbench.model.suite import ToolMatch
@@ -29,7 +27,7 @@ def check_execution(session: Session) -> Check | None:
     def fits(name: str, call: ToolCall) -> bool:
         return is_tool(name, call, session.evidence.client)
 
-    calls: Sequence[ToolCall] = session.calls[load.after if load else 0 :]
+    calls = _calls_since(load, session.calls)
     if match is ToolMatch.EXACT or not expected:
         calls = [call for call in calls if _is_work(call) or any(_is_named(name, call) for name in expected)]
         if not session.all_calls_seen and len(calls) <= len(expected):
@@ -43,6 +41,14 @@ def check_execution(session: Session) -> Check | None:
         return passed(Why.TOOLS_CALLED)
     names = [call.name for call in calls[:_MOST_NAMED]] + ["…"] * (len(calls) > _MOST_NAMED)
     return failed(Why.TOOLS_DIFFER, ", ".join(names)) if calls else failed(Why.NO_TOOLS)
+
+
+def _calls_since(load: Load | None, calls: tuple[ToolCall, ...]) -> list[ToolCall]:
+    """One shell command can both load the skill and take its first step."""
+    if load is None or not load.after:
+        return list(calls)
+    loading = [call for call in calls[load.after - 1 : load.after] if _is_work(call)]
+    return [call for call in loading if any(read.path.endswith(ENTRY) for read in call.reads)] + [*calls[load.after :]]
 
 
 def _is_work(call: ToolCall) -> bool:

@@ -48,7 +48,7 @@ class JsonAnswers:
         self._has_debris = any(without_debris(text) != text for text in (found.text, gold.json or ""))
         different: dict[Hashable, Piece] = {}
         for piece in found.pieces:
-            if found.bare or type(piece.value) in self._types:
+            if type(piece.value) in self._types or (found.bare and self._can_judge_any_type()):
                 different.setdefault(identity(piece.value), piece)
         for echo in readings(case.input) if case.input is not None and not found.bare else ():
             is_gold = gold.json is not None and self._equality.holds(self._want, echo)
@@ -68,6 +68,10 @@ class JsonAnswers:
             named = "object"
         names = named if isinstance(named, list) else [named]
         return {_SCHEMA_TYPES[name] for name in map(str, names) if name in _SCHEMA_TYPES} or {dict, list}
+
+    def _can_judge_any_type(self) -> bool:
+        """A schema that lists fields without saying "object" would let any other value through."""
+        return self._gold.json is not None or self._types != {dict}
 
     def check(self, evidence: Evidence) -> Check:
         if self._found.gave_up:

@@ -69,6 +69,8 @@ class Equality:
     def _is_free(self, steps: Steps) -> bool:
         if not self._free:
             return False
+        if steps and isinstance(steps[-1], int):  # a list in a list has no name of its own
+            return "*" in self._free
         return "*" in self._free or (".".join(step for step in steps if isinstance(step, str)) or "$") in self._free
 
     def _same_items(self, want: list[Json], got: list[Json], steps: Steps) -> bool:
@@ -88,11 +90,11 @@ class Equality:
     def _outline(self, value: Json, steps: Steps) -> Hashable:
         """Equal for values that are equal, leaving aside numbers if these have a tolerance."""
         if isinstance(value, dict):
-            return dict, frozenset((key, self._outline(item, (*steps, key))) for key, item in value.items())
+            return "dict", frozenset((key, self._outline(item, (*steps, key))) for key, item in value.items())
         if isinstance(value, list):
             items = (self._outline(item, (*steps, 0)) for item in value)
-            return list, frozenset(Counter(items).items()) if self._is_free(steps) else tuple(items)
-        return type(value), None if self._tolerance and isinstance(value, Decimal) else value
+            return "list", frozenset(Counter(items).items()) if self._is_free(steps) else tuple(items)
+        return type(value).__name__, None if self._tolerance and isinstance(value, Decimal) else value
 
 
 def _numbers(value: Json) -> list[Decimal]:

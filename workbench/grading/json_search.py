@@ -96,9 +96,10 @@ def _run(text: str, position: int, most: int) -> tuple[int, int, int]:
 
 def _is_inner_part(text: str, start: int, end: int, inside_brackets: bool) -> bool:
     following = match[1] if (match := _NEXT_MARK.match(text, end)) else ""
-    if following in ("}", "]"):
-        return True
-    return inside_brackets and (following == "," or text[max(0, start - 40) : start].rstrip().endswith('":'))
+    before = text[max(0, start - 40) : start].rstrip()
+    if inside_brackets:
+        return following in ("}", "]", ",") or before.endswith('":')
+    return following in ("}", "]") and before.endswith((":", ","))
 
 
 def scalars(found: Search) -> Search:

@@ -15,7 +15,7 @@ _MOST_READINGS = 8
 
 
 def readings(text: str) -> list[Json]:
-    """None if the text is not one JSON value, and several if it gives a key more than once."""
+    """Empty if the text is not one JSON value, and several if it gives a key more than once."""
     most = 1
     choice = -1
 
@@ -37,7 +37,7 @@ def readings(text: str) -> list[Json]:
         last = decode(text)
     except (ValueError, ArithmeticError, RecursionError):
         return []
-    values = []
+    values: list[Json] = []
     while len(values) < min(most, _MOST_READINGS) - 1:
         choice = len(values)
         values.append(decode(text))

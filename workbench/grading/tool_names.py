@@ -39,6 +39,10 @@ def real_programs(call: ToolCall) -> list[str]:
     return [program for program in call.programs if program_name(program) not in _FILE_PROGRAMS]
 
 
+def may_be_a_program(name: str) -> bool:
+    return "__" not in name and "".join(_words(name)) not in _FAMILY_OF
+
+
 def is_tool(name: str, call: ToolCall, client: str | None) -> bool:
     """Is the call one of the tool that a suite names, in any client's words?"""
     wanted, called = _words(name), _words(call.name)

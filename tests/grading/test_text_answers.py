@@ -1,0 +1,93 @@
+import pytest
+
+from tests.grading.attempts import both, graded, paste, screen, status
+from workbench.grading.differences import differences
+from workbench.grading.gold_text import gold_text
+from workbench.grading.verdict import verdict
+from workbench.model.evidence import Fidelity
+from workbench.model.grade import Difference
+from workbench.model.suite import Case, Gold
+
+
+@pytest.mark.parametrize(
+    ("evidence", "want"),
+    [
+        *((text, "PASS") for text in (" a b\n", '"a b"', "```text\na b\n```", "**a b**", "「a b」", "a b\u200b\u00a0")),
+        *((text, "FAIL") for text in ("A b", "a b.", "It is a b", "a\nb", '"a b')),
+        ("a\u00a0b", "unverified"),
+        (screen("a\nb"), "unverified"),
+        (screen("c"), "FAIL"),
+        (screen("c", cut=True), "unverified"),
+        (paste("Looking.\n\na b", Fidelity.NARRATED), "unverified"),
+    ],
+)
+def test_exact_text(evidence, want):
+    assert both(evidence, text="a b") == ("N/A", want)
+
+
+def test_line_ends_and_trailing_spaces_do_not_count():
+    assert status("answer", "one  \r\ntwo", text="one\ntwo\n") == "PASS"
+
+
+@pytest.mark.parametrize(
+    ("phrase", "response", "there"),
+    [
+        ("no problems", "NO\n  Problems", True),
+        ("no problems", "no **problems**", True),
+        ("no problems", "ｎｏ\u00a0prob\u200blems", True),
+        ("can't", "I can’t", True),
+        ("14日以内", "14 日\n以内", True),
+        ("経理", '{"q": "\\u7d4c\\u7406"}', True),
+        ("email", "the mail", False),
+        ("23", "2*3", False),
+    ],
+)
+def test_phrases_are_found_whatever_their_case_width_and_spacing(phrase, response, there):
+    assert status("answer", response, must_find=(phrase,)) == ("PASS" if there else "FAIL")
+    assert status("answer", response, must_not_find=(phrase,)) == ("FAIL" if there else "PASS")
+
+
+@pytest.mark.parametrize(
+    ("evidence", "gold", "want"),
+    [
+        (screen("an em\nail"), {"must_find": ("email",)}, "unverified"),
+        (screen("an em\nail"), {"must_not_find": ("email",)}, "unverified"),
+        (screen("a name"), {"must_find": ("email",)}, "FAIL"),
+        (screen("a name"), {"must_not_find": ("email",)}, "PASS"),
+        (screen("a name", cut=True), {"must_find": ("email",)}, "unverified"),
+        (screen("a name", cut=True), {"must_not_find": ("email",)}, "unverified"),
+        (screen("an email", cut=True), {"must_not_find": ("email",)}, "FAIL"),
+        (screen("Title"), {"must_match": ("^# Title",)}, "unverified"),
+        (paste("Any email?\n\nNone.", Fidelity.NARRATED), {"must_not_find": ("email",)}, "unverified"),
+        (paste("id 12 \r\n"), {"must_match": (r"^id \d+$",)}, "PASS"),
+        (paste("ID 12"), {"must_match": (r"id \d+",)}, "FAIL"),
+        (paste("id 12"), {"must_not_match": (r"\d",)}, "FAIL"),
+        (paste(None), {"must_not_find": ("email",)}, "unverified"),
+    ],
+)
+def test_phrases_and_patterns_are_judged_only_on_what_was_seen(evidence, gold, want):
+    assert status("answer", evidence, **gold) == want
+
+
+def test_a_pattern_that_times_out_is_unverified(monkeypatch):
+    monkeypatch.setattr("workbench.grading.patterns.PATTERN_SECONDS", 0.02)
+    assert status("answer", "a" * 60 + "!", must_not_match=("(a|aa)+$",)) == "unverified"
+
+
+def test_a_marker_is_noted_and_passes_nothing():
+    result = graded("HERON-42", stage={"marker": "HERON-42"}, reads=("references/policy.md",))
+    assert result.seen.marker and verdict(result) == "unverified"
+
+
+def test_differences_of_text_and_phrases():
+    case = Case("c", Gold(text="a\nb", must_find=("a", "z"), must_not_match=("c",)))
+    assert differences(case, paste("a\nc")) == [
+        Difference("line 2", "b", "c"),
+        Difference("Must contain", "z", None),
+        Difference("Must not match", None, "c"),
+    ]
+
+
+def test_gold_reads_as_its_answer_and_labelled_lines():
+    gold = Gold(json='{"n":1.10,"q":"\\u7d4c"}', tolerance="0.1", must_find=("x",), skills=())
+    assert gold_text(gold) == '{"n": 1.10, "q": "経"}\nTolerance: ±0.1\nMust contain: x\nSkills: none'
