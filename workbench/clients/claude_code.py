@@ -1,7 +1,15 @@
-"""Claude Code."""
+"""Claude Code: its session file, its headless output, and its screen, which is also what /export saves."""
 
+import re
+
+from workbench.clients import screens
 from workbench.clients.profile import Client
+from workbench.clients.record import Malformed, Record
+from workbench.clients.source import Reader, Shape, Source
+from workbench.clients.tools import kinds, outcome_of
+from workbench.clients.transcript import Transcript
 from workbench.i18n import N_
+from workbench.model.evidence import Fact, Outcome, ToolKind
 
 PROFILE = Client(
     id="claude-code",
@@ -29,5 +37,251 @@ PROFILE = Client(
         "hooks",
         "paths",
         "shell",
+    ),
+    gutter="●⏺",
+)
+
+TOOLS = kinds(
+    skill="Skill",
+    read="Read NotebookRead",
+    search="Glob Grep LS Search LSP",
+    shell="Bash PowerShell",
+    write="Write Edit MultiEdit NotebookEdit Update",
+    network="WebFetch WebSearch Fetch web_search web_fetch",
+    agent="Agent Task",
+    internal="TodoWrite TodoRead ToolSearch EnterPlanMode ExitPlanMode TaskCreate TaskGet TaskList TaskUpdate "
+    "TaskOutput TaskStop BashOutput KillShell StructuredOutput",
+    ask="AskUserQuestion",
+)
+
+_BOOKKEEPING = """
+    mode permission-mode atis-latch tools-used api-request api-request-route api-request-shape api-request-blob
+    file-history-snapshot file-history-delta last-prompt cost-state queue-operation call-started declined-call summary
+    custom-title ai-title agent-name agent-color agent-setting tag pr-link progress stream_event rate_limit_event
+    tool_progress tool_use_summary auth_status
+"""
+_NOT_TYPED = r"<(?:local-command-|bash-|task-notification|system-reminder|ide_|user-prompt-submit-hook)"
+
+
+class _Log:
+    """The session file and the headless output have the same messages, under keys spelled in two ways."""
+
+    def __init__(self, transcript: Transcript, source: Source) -> None:
+        self.transcript = transcript
+        self.bookkeeping = set(_BOOKKEEPING.split())
+        self.message = ""
+        self.linked = False
+        self.agents: list[str] = []
+        self.headless = transcript.source.endswith("headless")
+        transcript.proves = {Fact.READS, Fact.TOOLS} if self.headless else set(Fact)
+        source.replay(transcript, self.take)
+
+    def take(self, row: Record) -> None:
+        transcript, kind = self.transcript, row.text("type")
+        if kind in self.bookkeeping:
+            return
+        nested = bool(row.get("isSidechain") or row.get("parent_tool_use_id"))
+        if nested:
+            waiting = self.agents = [id for id in self.agents if transcript.is_open(id)]
+            transcript.follow(row.text("parent_tool_use_id") or (waiting[0] if len(waiting) == 1 else ""))
+        else:
+            if "parentUuid" in row and not self.linked:
+                self.linked, transcript.begun = True, row.get("parentUuid") is None
+            transcript.describe(session=row.text("sessionId") or row.text("session_id"), folder=row.text("cwd"))
+            transcript.made_by(row.text("version") or row.text("claude_code_version"), 2)
+        match kind:
+            case "assistant":
+                self.assistant(row, nested)
+            case "user":
+                self.user(row, nested)
+            case "attachment":
+                self.attachment(row.record("attachment"), nested)
+            case "system" | "result" if not nested:
+                self.system(row)
+            case "system":
+                pass
+            case _:
+                raise Malformed
+
+    def assistant(self, row: Record, nested: bool) -> None:
+        transcript, message = self.transcript, row.record("message")
+        if row.get("isApiErrorMessage") or message.text("model") == "<synthetic>":
+            return
+        if not isinstance(message.get("content"), list):
+            raise Malformed
+        usage = message.record("usage")
+        if not self.headless:
+            given = usage.total("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+            transcript.count(given, usage.number("output_tokens"), message.text("id"))
+        if not nested:
+            transcript.describe(model=message.text("model"))
+        for part in message.records("content"):
+            kind = part.text("type")
+            if kind in ("tool_use", "server_tool_use"):
+                name = part.text("name")
+                id = transcript.call(part.text("id"), name, part.get("input"), folder=row.text("cwd"), nested=nested)
+                if TOOLS.get(name.lower()) is ToolKind.AGENT:
+                    self.agents.append(id)
+            elif kind == "text" and not nested:
+                transcript.say(part.text("text"), "" if message.text("id") == self.message else None)
+                self.message = message.text("id")
+                if message.text("stop_reason") in ("end_turn", "stop_sequence", "refusal"):
+                    transcript.end(row.text("timestamp"))
+            elif kind not in ("text", "thinking", "redacted_thinking") and not kind.endswith("tool_result"):
+                transcript.doubt()
+
+    def user(self, row: Record, nested: bool) -> None:
+        transcript, content = self.transcript, row.get("message", "content")
+        texts = [content] if isinstance(content, str) else []
+        for part in () if texts else row.records("message", "content"):
+            if part.text("type") == "tool_result":
+                self.result(row, part)
+            elif part.text("type") == "text":
+                texts.append(part.text("text"))
+        text = "\n".join(text for text in texts if not re.match(_NOT_TYPED, text))
+        injected = row.get("isMeta") or row.get("isSynthetic") or row.get("isCompactSummary")
+        if (injected or nested) and (found := re.match(r"Base directory for this skill: (.+)", text)):
+            transcript.load("", found[1].strip(), by_user=transcript.has_command)
+        elif nested or injected or row.get("origin", "kind") not in (None, "human"):
+            return
+        elif text.startswith("[Request interrupted by user"):
+            transcript.end(row.text("timestamp"), aborted=True)
+        elif text.startswith("<command-") and (name := re.search(r"<command-name>/?([^<]*)<", text)):
+            arguments = text.partition("<command-args>")[2].rpartition("</command-args>")[0]
+            transcript.command(f"/{name[1]} {arguments}".strip(), row.text("timestamp"))
+        elif text:
+            transcript.ask(text, row.text("timestamp"))
+        elif texts and texts[0].startswith("<local-command-std"):
+            transcript.command(None)
+
+    def result(self, row: Record, part: Record) -> None:
+        output = part.prose("content")
+        outcome = Outcome.ERROR if part.get("is_error") else Outcome.OK
+        if outcome is Outcome.ERROR:
+            refused = row.get("toolDenialKind") or any(
+                meta.get("non_execution_kind") for meta in row.records("tool_result_meta")
+            )
+            if refused or outcome_of(output) is Outcome.DENIED:
+                outcome = Outcome.DENIED
+        details = "toolUseResult" if "toolUseResult" in row else "tool_use_result"
+        if row.get(details, "success") is False and outcome is Outcome.OK:
+            outcome = Outcome.ERROR
+        if row.get(details, "status") in ("forked", "async_launched"):
+            self.transcript.doubt()
+        if row.get(details, "backgroundTaskId"):
+            outcome = Outcome.UNKNOWN
+        self.transcript.result(part.text("tool_use_id"), outcome, output, 0 if outcome is Outcome.OK else None)
+
+    def attachment(self, attachment: Record, nested: bool) -> None:
+        transcript = self.transcript
+        match attachment.text("type"):
+            case "skill_listing" if "names" in attachment:
+                transcript.available = (transcript.available or []) + attachment.texts("names")
+            case "file" if attachment.text("filename"):
+                transcript.read(attachment.text("filename"))
+            case "queued_command" if not nested and attachment.get("commandMode") == "prompt":
+                transcript.ask(attachment.prose("prompt"))
+
+    def system(self, row: Record) -> None:
+        transcript = self.transcript
+        if row.text("type") == "result":
+            failed = bool(row.get("is_error")) or row.text("subtype") != "success"
+            if not failed:
+                transcript.say(row.text("result"))
+            transcript.end(aborted=failed)
+            transcript.turns += 1
+            transcript.took(row.number("duration_ms"))
+            usage = row.record("usage")
+            given = usage.total("input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens")
+            transcript.count(given, usage.number("output_tokens"))
+            for denial in row.records("permission_denials"):
+                if not transcript.knows(denial.text("tool_use_id")):
+                    id = transcript.call(None, denial.text("tool_name"), denial.get("tool_input"), nested=True)
+                    transcript.result(id, Outcome.DENIED)
+            return
+        match row.text("subtype"):
+            case "init":
+                transcript.begun, transcript.finished = True, False
+                transcript.available = row.texts("skills") if "skills" in row else None
+                transcript.describe(model=row.text("model"))
+            case "turn_duration":
+                transcript.end(row.text("timestamp"))
+                transcript.took(row.number("durationMs"))
+            case "local_command":
+                transcript.command(None)
+
+
+def _screen(transcript: Transcript, source: Source) -> None:
+    transcript.hidden_call = "/"
+    lines = screens.conversation(transcript, source.text, r"^[ ▐▛█▜▌]+Claude Code v(\d[\d.]*)$", r"^─{20,}$")
+    width = max(map(len, source.text.split("\n")))
+    aside = r"[✻✽✶✳✢] | {20,}(?:[◐○●◉] |\d\d?:\d\d )|  (?:Read|Ran|Called|Searched|Listed|Wrote|Edited) (?:for |\S+ )?\d+ (?:file|shell|time|pattern|director)"
+    for head, rest in screens.blocks(lines, rf"[❯>●⏺](?: |$)|{aside}"):
+        split = next((at for at, line in enumerate(rest) if line.lstrip().startswith("⎿")), len(rest))
+        shown = [line.strip().removeprefix("⎿").strip() for line in rest[split:]]
+        if head[0] in "❯>":
+            screens.ask(transcript, [head[1:], *rest[:split]])
+        elif head[0] not in "●⏺":
+            if model := re.search(r"\d\d:\d\d(?: [AP]M)? (claude\S+)$", head):
+                transcript.describe(model=model[1])
+            elif re.match(r"  \w", head):
+                transcript.answer = None
+        elif shown and re.match(r". [\w .:-]{1,200}\(", head):
+            _shown_call(transcript, _unwrapped([head, *rest[:split]], width)[2:], shown)
+        else:
+            screens.say(transcript, head[2:], rest[:split], 2)
+        if any(line.startswith("Interrupted") for line in shown[:2]):
+            transcript.end(aborted=True)
+
+
+def _unwrapped(lines: list[str], width: int) -> str:
+    """A word is broken only where it fills the line."""
+    return "".join(line.strip() + ("" if len(line) >= width else " ") for line in lines).strip()
+
+
+def _shown_call(transcript: Transcript, call: str, shown: list[str]) -> None:
+    name, _bracket, given = call.removesuffix(")").partition("(")
+    said = shown[0].removeprefix("Error: ")
+    if said.startswith("Interrupted") or re.match(r"User rejected|Permission to use", said):
+        outcome = Outcome.DENIED
+    elif shown[0].startswith("Error"):
+        outcome = Outcome.ERROR
+    else:
+        outcome = Outcome.UNKNOWN if re.match(r"Running|Waiting|Initializing", said) else Outcome.OK
+    kind = ToolKind.MCP if given.startswith("MCP)") else TOOLS.get(name.lower())
+    if kind is ToolKind.SHELL:
+        screens.shell(transcript, name, given, outcome, shown, 0 if outcome is Outcome.OK else None)
+    elif kind is ToolKind.MCP:
+        transcript.did("mcp__" + name.strip().replace(" - ", "__"), given.removeprefix("MCP)("), outcome, kind=kind)
+    else:
+        key = {ToolKind.SKILL: "skill", ToolKind.READ: "path", ToolKind.WRITE: "path"}.get(
+            kind or ToolKind.OTHER, "shown"
+        )
+        transcript.did(name, {key: given.partition(" · ")[0]}, outcome)
+
+
+def _is_headless(row: Record) -> bool:
+    ends = row.get("type") == "result" and "num_turns" in row
+    return "session_id" in row and (
+        ends or "parent_tool_use_id" in row or (row.get("subtype") == "init" and "tools" in row)
+    )
+
+
+READERS = (
+    Reader(
+        "session",
+        Shape.ROWS,
+        lambda row: (
+            "sessionId" in row
+            and ("parentUuid" in row or row.get("type") in ("queue-operation", "permission-mode", "api-request-route"))
+        ),
+        _Log,
+    ),
+    Reader("headless", Shape.ROWS, _is_headless, _Log),
+    Reader(
+        "screen",
+        Shape.SCREEN,
+        r"^ ?▐▛.{1,9} Claude Code v\d|^✻ \w+ for \d|^  ⎿[ \xa0]|^❯ \S.*\n(?:[^\n❯●⏺].*\n|\n){1,500}[●⏺] ",
+        _screen,
     ),
 )

@@ -1,7 +1,15 @@
-"""GitHub Copilot in VS Code."""
+"""GitHub Copilot in VS Code: its exported chat, and the text that Copy All gives."""
 
+import re
+
+from workbench.clients.exports import sections
 from workbench.clients.profile import Client
+from workbench.clients.record import Record
+from workbench.clients.source import Reader, Shape, Source
+from workbench.clients.tools import kinds
+from workbench.clients.transcript import Transcript
 from workbench.i18n import N_
+from workbench.model.evidence import Fact, Fidelity, Outcome, ToolKind
 
 PROFILE = Client(
     id="copilot-vscode",
@@ -16,4 +24,138 @@ PROFILE = Client(
     memory=N_("Turn its memory feature off in its settings, if it has one."),
     keys=("argument-hint", "user-invocable", "disable-model-invocation", "context"),
     copies_narration=True,
+)
+
+TOOLS = kinds(
+    skill="skill",
+    read="copilot_readFile view",
+    search="copilot_findFiles copilot_findTextInFiles copilot_listDirectory copilot_searchCodebase copilot_getErrors "
+    "copilot_getChangedFiles copilot_listCodeUsages copilot_searchWorkspaceSymbols glob grep rg",
+    shell="run_in_terminal bash powershell",
+    write="copilot_createFile copilot_createDirectory copilot_replaceString copilot_multiReplaceString "
+    "copilot_insertEdit copilot_applyPatch copilot_editNotebook vscode_editFile_internal create edit apply_patch",
+    network="copilot_fetchWebPage vscode_fetchWebPage_internal copilot_githubRepo web_fetch",
+    agent="runSubagent task",
+    internal="manage_todo_list get_terminal_output report_intent copilot_think",
+    ask="vscode_askQuestions copilot_askQuestions ask_user",
+)
+
+_BOOKKEEPING = """
+    thinking prepareToolInvocation progressTaskSerialized progressTask progressMessage mcpServersStarting undoStop
+    elicitationSerialized elicitation confirmation codeblockUri command warning questionCarousel
+"""
+_LINK = r"\[[^\]\n]{0,200}\]\((file:[^)\s]+)\)"
+_DENIED, _SKIPPED = 0, 5
+
+
+def _export(transcript: Transcript, source: Source) -> None:
+    chat = source.document or Record({})
+    transcript.proves, transcript.begun, transcript.hidden_call = set(Fact), True, "/"
+    transcript.describe(session=chat.text("sessionId"))
+    for request in chat.records("requests"):
+        transcript.ask(request.text("message", "text"), request.number("timestamp"))
+        transcript.describe(model=request.text("modelId").removeprefix("copilot/"))
+        wrote = False
+        for part in request.records("response"):
+            kind = part.text("kind")
+            if kind == "toolInvocationSerialized":
+                wrote |= TOOLS.get(part.text("toolId").lower()) is ToolKind.WRITE
+                _call(transcript, part)
+            elif kind in ("textEditGroup", "notebookEditGroup"):
+                if not wrote:
+                    transcript.did("edit", {"path": part.text("uri", "path")}, Outcome.OK)
+                transcript.answer = None
+            elif kind == "inlineReference":
+                # The agent's own spelling of the name is not kept.
+                name = part.text("name") or part.text("inlineReference", "name") or part.text("inlineReference", "path")
+                transcript.say(name.rpartition("/")[2], "")
+                transcript.fidelity = Fidelity.RENDERED
+            elif kind in ("", "markdownContent"):
+                text = part.text("value") or part.text("content", "value")
+                if transcript.answer is None:
+                    transcript.fidelity = Fidelity.EXACT
+                # The fences that the editor puts around an edit are not the agent's.
+                if transcript.answer or not (wrote and re.fullmatch(r"\n```+\n", text)):
+                    transcript.say(text, "")
+            elif kind not in _BOOKKEEPING.split():
+                transcript.doubt()
+        if "response" not in request:
+            transcript.doubt()
+        stopped = bool(request.get("isCanceled") or request.get("result", "errorDetails"))
+        if stopped or "result" in request or transcript.answer:
+            transcript.end(aborted=stopped)
+            transcript.took(request.number("result", "timings", "totalElapsed"))
+
+
+def _call(transcript: Transcript, part: Record) -> None:
+    name, terminal = part.text("toolId"), part.record("toolSpecificData")
+    said, saying = (
+        str(part.get(key, "value") or part.get(key) or "") for key in ("pastTenseMessage", "invocationMessage")
+    )
+    arguments, kind = part.get("resultDetails", "input"), TOOLS.get(name.lower())
+    link = re.search(_LINK, said or saying)
+    if kind is ToolKind.SHELL and terminal:
+        line = terminal.record("commandLine")
+        arguments = {
+            "command": line.get("userEdited")
+            or line.get("toolEdited")
+            or line.get("original")
+            or terminal.get("command")
+        }
+    elif kind is ToolKind.READ or (kind is ToolKind.WRITE and not arguments):
+        plain = re.match(r"Read(?:ing)? (\S+?)(?:, lines .*)?$", said or saying)
+        if link or (plain and not arguments):
+            arguments = {"path": link[1] if link else plain and plain[1]}
+    code = terminal.number("terminalCommandState", "exitCode")
+    if part.get("isConfirmed") is False or part.get("isConfirmed", "type") in (_DENIED, _SKIPPED):
+        outcome = Outcome.DENIED
+    elif part.get("resultDetails", "isError") or part.get("resultError"):
+        outcome = Outcome.ERROR
+    else:
+        ended = (
+            code is not None or part.get("resultDetails", "isError") is False or (said and kind is not ToolKind.SHELL)
+        )
+        outcome = Outcome.OK if ended and part.get("isComplete") else Outcome.UNKNOWN
+    parent = part.text("subAgentInvocationId")
+    transcript.follow(parent)
+    mcp = ToolKind.MCP if part.get("source", "type") == "mcp" else None
+    id = transcript.call(
+        part.text("toolCallId"), name, arguments or {"shown": said or saying}, kind=mcp, nested=bool(parent)
+    )
+    transcript.result(id, outcome, terminal.text("terminalCommandOutput", "text") or None, code)
+    if kind is ToolKind.SKILL and outcome is Outcome.OK and link:
+        transcript.load("", link[1])
+
+
+def _copied(transcript: Transcript, source: Source) -> None:
+    """Calls are told in sentences among the agent's own, so only reads are taken from them."""
+    text = source.text.strip()
+    transcript.hides, transcript.hidden_call, transcript.fidelity = {Fact.TOOLS}, "/", Fidelity.NARRATED
+    person = re.escape(text.partition(":")[0])
+    for heading, body in sections(text, rf"(?:\A|^\n)(?:(GitHub Copilot)|{person}): "):
+        if not heading[1]:
+            transcript.ask(body)
+            continue
+        for paragraph in body.removesuffix("Made changes.").rstrip().split("\n\n"):
+            if read := re.fullmatch(rf"Read (?:skill )?{_LINK}(?:, lines \d+ to \d+)?", paragraph.strip()):
+                transcript.did("view", {"path": read[1]}, Outcome.OK)
+            elif re.match(
+                r'Using "[^"\n]+"$|Ran terminal command: |Searched (?:text |codebase )?for |Created \[\]\(', paragraph
+            ):
+                transcript.answer = None
+            else:
+                transcript.say(paragraph, "\n\n")
+        transcript.end()
+
+
+def _is_chat(document: Record) -> bool:
+    first = next(document.records("requests"), Record({}))
+    return "message" in first and (
+        "responderUsername" in document or ("requestId" in first and "sessionId" in document)
+    )
+
+
+READERS = (
+    Reader("export", Shape.DOCUMENT, _is_chat, _export, r'\{\s*"(?:requester|responder)Username"'),
+    Reader("copy-all", Shape.EXPORT, r"[\w.@ -]{1,40}: (?s:.*?)\n\nGitHub Copilot: ", _copied),
 )

@@ -1,6 +1,8 @@
-"""Any client that has no module of its own."""
+"""Any client that has no module of its own, and the trace formats that belong to no client."""
 
 from workbench.clients.profile import Client
+from workbench.clients.tools import kinds
+from workbench.clients.traces import atif, otel, strands
 from workbench.i18n import N_
 
 PROFILE = Client(
@@ -14,3 +16,14 @@ PROFILE = Client(
     start=N_("Start the client in the working folder."),
     memory=N_("Turn its memory feature off in its settings, if it has one."),
 )
+
+TOOLS = kinds(
+    skill="skills load_skill use_skill get_skill_instructions",
+    read="file_read open_file",
+    shell="bash_command execute_bash execute_command terminal",
+    write="file_write str_replace_editor str_replace_based_edit_tool file_editor editor write_to_file",
+    network="http_request",
+    internal="finish think mark_task_complete list_skills task_tracker",
+)
+
+READERS = (atif.READER, otel.READER, strands.READER)

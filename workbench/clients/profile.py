@@ -29,3 +29,5 @@ class Client(Value, frozen=True):
     """Frontmatter keys that it knows beyond the specification's."""
     copies_narration: bool = False
     """Its copy command puts the earlier messages of the turn before the final one."""
+    gutter: str = ""
+    """The marks that its screen puts before an answer."""

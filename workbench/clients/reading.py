@@ -1,11 +1,111 @@
 """Whatever was pasted or picked, as Evidence."""
 
-from workbench.model.evidence import Evidence
+import re
+from functools import cache
+
+from msgspec.structs import replace
+
+from workbench.clients import registry
+from workbench.clients.pastes import clean, same_answer, selection
+from workbench.clients.paths import listed_reads
+from workbench.clients.recognition import recognise
+from workbench.clients.source import Source
+from workbench.i18n import _
+from workbench.model.evidence import Evidence, Fact, Fidelity
+from workbench.model.problem import Problem
+
+_MAY_BE_A_LOG = re.compile(
+    r'"(?:session_?I[dD]"|session_id"|role"|payload"|thread\.|parentId"|requests"|responderU|schema_version"|gen_ai\.'
+    r"|resourceSpans|batches|spans|messages|system_prompt|ses_)"
+)
+"""Lets a JSON answer skip the readers. A log of several lines of JSON needs no entry here."""
+_BEST_FIRST = (Fidelity.EXACT, Fidelity.NARRATED, Fidelity.RENDERED)
+_profile = cache(registry.client)
 
 
 def read_log(data: bytes | str) -> Evidence | None:
-    return None
+    """What a log, an export or a copied screen shows. None if it is none of those."""
+    return recognise(Source(data))
 
 
 def observe(response: str | None, log: bytes | str | None, client: str) -> Evidence:
-    return Evidence("paste", response=response)
+    """The evidence in the two boxes, whichever holds what."""
+    first = None if response is None else _from_response_box(response, client)
+    if not log or log.isspace():
+        return first or Evidence("paste")
+    second = _from_log_box(log, response, first, client)
+    if first is None or not (response or "").strip():
+        return second
+    if second.source == "paste" and first.source == "paste":
+        first = _listed(first.response or "") or first
+    return _combined(first, second)
+
+
+def _from_response_box(text: str, client: str) -> Evidence:
+    text = clean(text)
+    bare = text.startswith(("{", "[")) and "\n{" not in text and "\n─" not in text
+    if bare and not _MAY_BE_A_LOG.search(text, 0, 2000):
+        return Evidence("paste", response=text, fidelity=_fidelity(client))
+    return read_log(text) or _pasted(text, client)
+
+
+def _from_log_box(log: bytes | str, response: str | None, first: Evidence | None, client: str) -> Evidence:
+    source = Source(log)
+    if evidence := recognise(source) or _listed(source.text):
+        return evidence
+    pasted = _pasted(source.text, client)
+    swapped = first is not None and (first.source != "paste" or _listed(response or ""))
+    if swapped or pasted.fidelity is Fidelity.RENDERED or (first and not source.text.strip()):
+        return pasted
+    raise Problem(
+        _(
+            "The log is not one that can be read. Give the client's log file or export, a copy of its screen, "
+            "or the paths of the files that it read, one a line. Or leave the log empty."
+        )
+    )
+
+
+def _fidelity(client: str) -> Fidelity:
+    return Fidelity.NARRATED if _profile(client).copies_narration else Fidelity.EXACT
+
+
+def _pasted(text: str, client: str) -> Evidence:
+    selected = selection(text, _profile(client).gutter)
+    if selected is None:
+        return Evidence("paste", response=text, fidelity=_fidelity(client))
+    return Evidence("paste", response=selected, fidelity=Fidelity.RENDERED)
+
+
+def _listed(text: str) -> Evidence | None:
+    reads = listed_reads(text)
+    return None if reads is None else Evidence("paths", reads=reads, whole=frozenset({Fact.READS}))
+
+
+def _combined(first: Evidence, second: Evidence) -> Evidence:
+    """The facts of the source that shows more, with the answer that is truer to what the agent wrote."""
+    log, other = sorted((second, first), key=_worth, reverse=True)
+    if log.source == "paths" and other.source != "paste":
+        reads = (*(other.reads or ()), *(log.reads or ()))
+        return replace(other, reads=tuple(dict.fromkeys(reads)), whole=other.whole | log.whole)
+    # With no answer in the turn, a copy command can give the prompt.
+    if (
+        not (answer := other.response)
+        or answer.isspace()
+        or (not log.response and answer.strip() in (log.prompts or ()))
+    ):
+        return log
+    comparable = log.fidelity is Fidelity.EXACT and other.fidelity is not Fidelity.RENDERED
+    if log.response and comparable and not same_answer(answer, log.response):
+        raise Problem(
+            _(
+                "The response is not the final answer in the log, so one of them is from another trial. Remove or replace that one."
+            )
+        )
+    if log.response and _BEST_FIRST.index(log.fidelity) <= _BEST_FIRST.index(other.fidelity):
+        return log
+    return replace(log, response=answer, fidelity=other.fidelity)
+
+
+def _worth(evidence: Evidence) -> tuple[bool, int, bool, int]:
+    is_screen = evidence.fidelity is Fidelity.RENDERED
+    return evidence.source != "paste", len(evidence.whole), not is_screen, len(evidence.tools or ())

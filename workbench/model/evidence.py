@@ -112,6 +112,8 @@ class Evidence(Value, frozen=True):
     started: str | None = None
     """When the last prompt was sent, in ISO 8601."""
     seconds: float | None = None
+    earlier_turn: bool = False
+    """The source shows that a turn came before the last one, even if it shows no prompts."""
 
     @property
     def has_log(self) -> bool:

@@ -1,0 +1,108 @@
+"""JSON from a log, read with a check on every type: a record of an unexpected shape raises Malformed."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from workbench.model.limits import MB
+
+Buffer = bytes | memoryview | msgspec.Raw
+
+_SURROGATES = r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f].."
+
+
+class Malformed(Exception):
+    """A record is not what its reader knows, so something may have happened that is not seen."""
+
+
+def parse(data: Buffer | str) -> Any:
+    try:
+        try:
+            return msgspec.json.decode(data)
+        except ValueError:
+            # Clients written in JavaScript cut long output in the middle of an emoji, which leaves half a pair.
+            text = data if isinstance(data, str) else str(data, "utf-8", "replace")
+            return msgspec.json.decode(re.sub(_SURROGATES, lambda found: found[1] or "\ufffd", text, flags=re.I))
+    except (ValueError, RecursionError):
+        raise Malformed from None
+
+
+def parse_lazily(data: Buffer) -> Any:
+    """Parse only the outer level of a large value, so that a whole document is never in memory twice."""
+    opening = bytes(memoryview(data)[:1])
+    if len(data) < MB or opening not in b"{[":
+        return parse(data)
+    try:
+        return msgspec.json.decode(data, type=dict[str, msgspec.Raw] if opening == b"{" else list[msgspec.Raw])
+    except (ValueError, RecursionError):
+        raise Malformed from None
+
+
+class Record:
+    """An object. A missing or null field is empty."""
+
+    __slots__ = ("fields",)
+
+    def __init__(self, fields: Any) -> None:
+        if type(fields) is msgspec.Raw:
+            fields = parse_lazily(fields)
+        if not isinstance(fields, dict):
+            raise Malformed
+        self.fields: dict[str, Any] = fields
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.fields
+
+    def __bool__(self) -> bool:
+        return bool(self.fields)
+
+    def get(self, *keys: str) -> Any:
+        """The value at a path of keys, of whatever type. None if the path leads nowhere."""
+        value: Any = self.fields
+        for key in keys:
+            if not isinstance(value, dict):
+                return None
+            parent, value = value, value.get(key)
+            if type(value) is msgspec.Raw:
+                value = parent[key] = parse_lazily(value)
+        return value
+
+    def _typed(self, keys: tuple[str, ...], kind: type | tuple[type, ...], empty: Any) -> Any:
+        value = self.get(*keys)
+        if value is None:
+            return empty
+        if not isinstance(value, kind):
+            raise Malformed
+        return value
+
+    def text(self, *keys: str) -> str:
+        value: str = self._typed(keys, str, "")
+        return value
+
+    def number(self, *keys: str) -> int | None:
+        value = self._typed(keys, (int, float), None)
+        if value is not None and abs(value) >= 2**63:
+            raise Malformed
+        return None if value is None else int(value)
+
+    def record(self, *keys: str) -> "Record":
+        return Record(self._typed(keys, dict, {}))
+
+    def records(self, *keys: str) -> Iterator["Record"]:
+        return map(Record, self._typed(keys, list, ()))
+
+    def texts(self, *keys: str) -> list[str]:
+        return [value for value in self._typed(keys, list, ()) if isinstance(value, str)]
+
+    def total(self, *keys: str) -> int:
+        """The sum of several fields."""
+        return sum(self.number(key) or 0 for key in keys)
+
+    def prose(self, *keys: str) -> str:
+        """A field that holds either text or a list of parts, some of which have text."""
+        value = self.get(*keys)
+        if isinstance(value, list):
+            return "".join(part.text("text") for part in self.records(*keys))
+        return self.text(*keys)

@@ -1,0 +1,130 @@
+"""What a shell call read and wrote, and whether each read worked, even where the exit code hides it."""
+
+import posixpath
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from workbench.clients.paths import is_absolute, resolve
+from workbench.clients.shell.programs import Effect, Words, effect_of
+from workbench.clients.shell.syntax import UNKNOWN, Script, Step, Unreadable
+from workbench.clients.tools import Done, Result, search_hits
+from workbench.model.evidence import Outcome, Read, ToolCall
+
+_DEVICES = ("", "-", "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/stdin", "/dev/tty")
+_INTERPRETERS = r"python[\d.]*|py|node|ruby|perl|deno|bun|bash|sh|zsh|pwsh|powershell|uv|npx|source|\."
+_COMPLAINT = re.compile(
+    r"^(?:Output: |Error: )?(?:/[\w/]*/)?([\w.-]{1,30}) ?: (?:line \d+: |\d+: )?(.{1,1000})", re.M | re.A
+)
+
+
+@lru_cache(maxsize=64)
+def _plan(
+    command: str | tuple[str, ...], folder: str | None, decisive: bool, powershell: bool
+) -> tuple[list[tuple[Step, Effect]], bool] | None:
+    """Each step with its effect, and whether the line ends in another folder. None if it cannot be parsed."""
+    try:
+        script = Script(command, folder, decisive, powershell)
+    except (Unreadable, RecursionError):
+        return None
+    return [(step, effect_of(step)) for step in script.steps], script.folder != folder
+
+
+def follow(call: ToolCall, command: str | tuple[str, ...], folder: str | None, result: Result, lost: bool) -> Done:
+    """`lost` says that the shell may not have been in `folder` when the line started."""
+    plan = _plan(command, UNKNOWN if lost else folder, result.exit_code == 0, call.name.lower() == "powershell")
+    if plan is None:
+        return Done(replace(call, opaque=True), blind=True, moves=True)
+    steps, moves = plan
+    reads: list[Read] = []
+    writes: list[str] = []
+    skimmed: set[str] = set()
+    opaque = any(effect.opaque for step, effect in steps)
+    blind = opaque
+    for step, effect, verdicts in _judge(steps, call.status, result.output):
+        for word in _files([*effect.shows, *effect.searches, *effect.copies]):
+            if re.search(r"[\0*?]|\{.*[,.].*\}", word[:4096]):
+                blind = True
+                continue
+            path, adrift = _path(word, step)
+            ok = verdicts[word]
+            reads.append(Read(path, ok and None if word in effect.copies else ok, partial=adrift))
+            if word not in effect.shows:
+                skimmed.add(path)
+        if effect.recursive and step.folder != UNKNOWN:
+            hits = search_hits(result.output, step.folder)
+            reads += hits
+            skimmed.update(hit.path for hit in hits)
+        writes += [_path(word.replace(UNKNOWN, "*"), step)[0] for word in _files(effect.writes)]
+        blind |= effect.blind
+    call = replace(
+        call,
+        reads=tuple(dict.fromkeys(reads)),
+        writes=tuple(dict.fromkeys(writes)),
+        network=any(effect.network for step, effect in steps),
+        programs=tuple(dict.fromkeys(name for step, effect in steps for name in _programs(step))),
+        opaque=opaque,
+    )
+    return Done(call, skimmed=frozenset(skimmed), blind=blind, moves=moves and call.status is not Outcome.DENIED)
+
+
+def _files(words: Words) -> list[str]:
+    return [word for word in words if word not in _DEVICES]
+
+
+def _path(word: str, step: Step) -> tuple[str, bool]:
+    """The path, and whether the folder that it is relative to is unknown."""
+    if step.folder == UNKNOWN:
+        return resolve(word), not is_absolute(word)
+    return resolve(word, step.folder), False
+
+
+def _programs(step: Step) -> list[str]:
+    if step.words[0] in ("<", ">") or UNKNOWN in step.words[0]:
+        return []
+    names = [step.words[0] if "/" in step.words[0] and step.words[0][0] != "/" else posixpath.basename(step.words[0])]
+    if re.fullmatch(_INTERPRETERS, step.program):
+        names += [word for word in step.words[1:4] if re.fullmatch(r"[^\n\0()]{1,500}\.\w{1,4}", word)][:1]
+    return names
+
+
+def _judge(
+    steps: list[tuple[Step, Effect]], status: Outcome, output: str | None
+) -> Iterator[tuple[Step, Effect, dict[str, bool | None]]]:
+    """For each step, whether each of its files was read."""
+    named = [_files([*effect.shows, *effect.searches, *effect.copies]) for step, effect in steps]
+    complaints = _COMPLAINT.findall(output) if output and any(named) else []
+    blamed = [
+        {word for word in words if _blames(complaints, step, word)}
+        for (step, effect), words in zip(steps, named, strict=True)
+    ]
+    stopped = any(re.match(r"cd\b|Set-Location", text, re.I) for complaint in complaints for text in complaint)
+    explained = any(blamed)
+    alone = sum(step.program not in ("cd", ">") for step, effect in steps) == 1
+    for (step, effect), words, failed in zip(steps, named, blamed, strict=True):
+        seen = step.flow.sure and not step.flow.muted and output is not None and not stopped
+        ok: bool | None = None
+        if status is Outcome.DENIED:
+            ok = False
+        elif status is Outcome.OK:
+            ok = True if (step.flow.decisive and not stopped) or seen else None
+        elif status is Outcome.ERROR:
+            ok = True if seen and explained else False if alone and (len(words) == 1 or not step.flow.muted) else None
+        yield step, effect, {word: ok if word not in failed else False for word in words}
+        stopped |= bool(failed) and status is not Outcome.OK
+
+
+def _blames(complaints: list[tuple[str, str]], step: Step, word: str) -> bool:
+    """Whether the program, or the shell for it, complained of this file: in any language, it names both."""
+    if step.windows:
+        name = posixpath.basename(word)
+        return any(name in text and re.match(r"Get-|Select-|cat$|type$|gc$", who) for who, text in complaints)
+    # A path that starts with ~ is named as the shell expanded it.
+    start = "" if word.startswith("~") else r"(?<![\w/.-])"
+    speakers = (step.program, "bash", "sh", "zsh")
+    return any(
+        who in speakers and re.search(start + re.escape(word.lstrip("~")) + r"(?![\w/.-])", text)
+        for who, text in complaints
+    )

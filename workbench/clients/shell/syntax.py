@@ -1,0 +1,240 @@
+"""A command line as the simple commands in it, each with its words, its folder and its place in the flow."""
+
+import re
+from functools import cache
+
+import tree_sitter_bash
+from msgspec.structs import replace
+from tree_sitter import Language, Node, Parser
+
+from workbench.clients.paths import is_absolute, on_windows, resolve
+from workbench.model.limits import MB, NESTING
+from workbench.model.value import Value
+
+UNKNOWN = "\0"
+"""Stands in a word for a part whose value only the shell knew."""
+
+_MOST_STEPS = 2000
+_SHELLS = {"bash", "sh", "zsh", "dash", "ksh", "powershell", "pwsh", "cmd"}
+_WRAPPERS = {"sudo", "env", "command", "builtin", "exec", "time", "nice", "nohup", "timeout", "stdbuf"}
+_CD = {"cd", "pushd", "popd", "chdir", "set-location", "sl", "push-location", "pop-location"}
+_ALWAYS_SAY_WHY = {"cat", "sed", "head", "tail", "nl", "ls", "echo", "printf", "pwd", "wc", "mkdir", "get-content"}
+_POWERSHELL = (
+    r"(?i:\b(?:Get|Set|Add|New|Remove|Copy|Move|Out|Invoke|Select|Test)-[a-z]{3})|(?<![\w\\])(?:[A-Z]:|\.\.?)\\\w"
+)
+
+
+class Flow(Value, frozen=True):
+    decisive: bool = False
+    """The whole line's success proves that this part succeeded."""
+    sure: bool = True
+    """It ran, unless an earlier part failed and said so."""
+    muted: bool = False
+    """Its error messages are thrown away."""
+
+
+class Step(Value, frozen=True):
+    """A program with its arguments, or a redirection as the program `<` or `>`."""
+
+    words: tuple[str, ...]
+    folder: str | None
+    flow: Flow
+    windows: bool
+
+    @property
+    def program(self) -> str:
+        return program_name(self.words[0])
+
+
+class Unreadable(Exception):
+    """The line is not one whose commands can be listed."""
+
+
+def program_name(word: str) -> str:
+    return word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
+
+
+@cache
+def _language() -> Language:
+    return Language(tree_sitter_bash.language())
+
+
+class Script:
+    def __init__(self, command: str | tuple[str, ...], folder: str | None, decisive: bool, powershell: bool) -> None:
+        self.steps: list[Step] = []
+        self.folder = folder
+        self._windows = powershell
+        self._variables = {"HOME": "~"}
+        self._depth = self._visits = 0
+        if isinstance(command, str):
+            self._line(command, Flow(decisive))
+        else:
+            self._run(list(command), Flow(decisive))
+
+    def _line(self, line: str, flow: Flow) -> None:
+        first = re.match(r"""\s*(?:"([^"]*)"|'([^']*)'|(\S*))""", line)
+        wrapped = first is not None and program_name(first[first.lastindex or 0]) in _SHELLS
+        if not wrapped and (self._windows or (re.search(_POWERSHELL, line) and "<<" not in line)):
+            self._windows = True
+            line = re.sub(r"\$env:USERPROFILE", "$HOME", line.replace("\\", "/"), flags=re.I)
+            line = re.sub(r"\$null\b|(?<=>)\s*nul\b", "/dev/null", line, flags=re.I)
+        elif wrapped and first and on_windows(first[0].strip("\"' ")):
+            line = first[0].replace("\\", "/") + line[first.end() :]
+        root = Parser(_language()).parse(_bounded(line).encode(errors="replace")).root_node
+        if root.has_error:
+            raise Unreadable
+        self._walk(root, flow)
+
+    def _walk(self, node: Node, flow: Flow) -> None:
+        self._depth += 1
+        self._visits += 1
+        if self._depth > NESTING or self._visits > _MOST_STEPS:
+            raise Unreadable
+        parts, masked = node.named_children, replace(flow, decisive=False)
+        match node.type:
+            case "command":
+                self._command(node, flow, [])
+            case "redirected_statement":
+                self._redirected(node, flow)
+            case "list":
+                start, both = len(self.steps), any(child.type == "&&" for child in node.children)
+                self._walk(parts[0], flow if both else masked)
+                loud = all(step.program in _ALWAYS_SAY_WHY | _CD and not step.flow.muted for step in self.steps[start:])
+                reached = both and (flow.decisive or (loud and len(self.steps) > start))
+                self._walk(parts[-1], flow if reached else replace(masked, sure=False))
+            case "program" | "compound_statement" | "do_group" | "pipeline" | "subshell":
+                folder = self.folder
+                for part in parts:
+                    in_background = part.next_sibling is not None and part.next_sibling.type == "&"
+                    self._walk(part, flow if part == parts[-1] and not in_background else masked)
+                    if self.steps and self.steps[-1].program in ("exit", "return", "continue", "break"):
+                        flow = masked = replace(masked, sure=False)
+                if node.type == "subshell":
+                    self.folder = folder
+            case "for_statement":
+                variable, body = node.child_by_field_name("variable"), node.child_by_field_name("body")
+                for value in [self._word(value) for value in node.children_by_field_name("value")] or [UNKNOWN]:
+                    self._variables[_text(variable)] = value
+                    if body:
+                        self._walk(body, masked)
+            case "variable_assignment":
+                value_node = node.child_by_field_name("value")
+                assigned = self._word(value_node) if value_node else ""
+                self._variables[_text(node.child_by_field_name("name"))] = assigned if flow.sure else UNKNOWN
+            case "declaration_command":
+                for part in parts:
+                    self._walk(part, masked)
+            case "function_definition":
+                raise Unreadable
+            case _:
+                for part in parts:
+                    self._walk(part, replace(masked, sure=False))
+        self._depth -= 1
+
+    def _redirected(self, node: Node, flow: Flow) -> None:
+        body, redirects = node.child_by_field_name("body"), node.children_by_field_name("redirect")
+        redirects += [inner for outer in redirects for inner in outer.children_by_field_name("redirect")]
+        if any(re.match(r"(?:2|&)>>?\s*[^&\s>]", _text(redirect)) for redirect in redirects):
+            flow = replace(flow, muted=True)
+        if body and body.type == "command":
+            # The grammar files the words after a redirection under it.
+            self._command(
+                body, flow, [word for part in redirects for word in part.children_by_field_name("destination")[1:]]
+            )
+        elif body:
+            self._walk(body, flow)
+        for redirect in redirects:
+            self._redirect(redirect, flow)
+
+    def _redirect(self, node: Node, flow: Flow) -> None:
+        target = node.child_by_field_name("destination")
+        if target is None:
+            for part in node.named_children:
+                if part.type != "file_redirect":
+                    self._walk(part, replace(flow, decisive=False))
+            return
+        operator, word = next(child.type for child in node.children if not child.is_named), self._word(target)
+        if not (operator.endswith("&") and (word.isdigit() or word == "-")) and target.type != "process_substitution":
+            self.steps.append(Step((">" if ">" in operator else "<", word), self.folder, flow, self._windows))
+
+    def _command(self, node: Node, flow: Flow, more: list[Node]) -> None:
+        words = []
+        for part in (*node.named_children, *more):
+            if part.type.endswith("_redirect"):
+                self._redirect(part, flow)
+            elif part.type == "variable_assignment":
+                for value in part.named_children[1:]:
+                    self._word(value)
+            else:
+                words.append(self._word(part))
+        if words:
+            self._run(words, flow)
+
+    def _run(self, words: list[str], flow: Flow) -> None:
+        while len(words) > 1 and program_name(words[0]) in _WRAPPERS and not words[1].startswith("-"):
+            start = next((i for i in range(1, len(words)) if not re.match(r"\w+=|\d", words[i])), 0)
+            if not start or len(words) > _MOST_STEPS:
+                break
+            words = words[start:]
+        program = program_name(words[0])
+        if program in _SHELLS:
+            flags = (i for i, word in enumerate(words) if re.fullmatch(r"-[a-z]{0,3}c|-command|/c", word, re.I))
+            if (at := next(flags, 0)) and at + 1 < len(words):
+                outer = self.folder, self._windows
+                self._windows = program in ("powershell", "pwsh", "cmd")
+                self._line(" ".join(words[at + 1 :]) if self._windows else words[at + 1], flow)
+                self.folder, self._windows = outer
+                return
+        self.steps.append(Step(tuple(words), self.folder, flow, self._windows))
+        if program in _CD:
+            target = next((word for word in words[1:] if not word.startswith("-") and word != "/d"), UNKNOWN)
+            known = UNKNOWN not in target and flow.sure and (is_absolute(target) or UNKNOWN not in (self.folder or ""))
+            self.folder = resolve(target, self.folder) if known else UNKNOWN
+        elif program in ("read", "unset"):
+            self._variables.update(dict.fromkeys(words[1:], UNKNOWN))
+
+    def _word(self, node: Node) -> str:
+        text = _text(node)
+        match node.type:
+            case "word" | "number":
+                return re.sub(r"\\(.)", r"\1", text, flags=re.S) if "\\" in text else text
+            case "raw_string":
+                return text[1:-1]
+            case "command_name" | "concatenation":
+                return _bounded("".join(map(self._word, node.children)))
+            case "string":
+                return self._quoted(node)
+            case "simple_expansion" | "expansion":
+                name = text.strip("${} ")
+                if name == "PWD" and UNKNOWN not in (self.folder or ""):
+                    return self.folder or "."
+                if name in self._variables:
+                    return self._variables[name]
+        folder = self.folder
+        for part in node.named_children:
+            self._walk(part, Flow(sure=False))
+        self.folder = folder
+        return UNKNOWN
+
+    def _quoted(self, node: Node) -> str:
+        # Line ends inside the quotes belong to no child, so the text is cut around the expansions.
+        source, pieces, done = node.text or b"", [], 1
+        for part in node.named_children:
+            if part.type != "string_content":
+                pieces += [_unescape(source[done : part.start_byte - node.start_byte]), self._word(part)]
+                done = part.end_byte - node.start_byte
+        return _bounded("".join(pieces) + _unescape(source[done:-1]))
+
+
+def _bounded(text: str) -> str:
+    if len(text) > MB:
+        raise Unreadable
+    return text
+
+
+def _text(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def _unescape(quoted: bytes) -> str:
+    return re.sub(r'\\([$`"\\])|\\\n', r"\1", quoted.decode(errors="replace"))

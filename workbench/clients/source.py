@@ -1,0 +1,140 @@
+"""The text of a log, and the shapes in which readers take it."""
+
+import codecs
+import re
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from enum import IntEnum
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+from workbench.clients.pastes import clean
+from workbench.clients.record import Malformed, Record, parse, parse_lazily
+from workbench.clients.transcript import Transcript
+from workbench.files.text import decode
+
+_NOTICES = 3
+"""How many lines of a client's start-up messages, or of a cut record, may stand before the JSON."""
+_FIRST_ROWS = 40
+
+
+class Source:
+    def __init__(self, data: bytes | str) -> None:
+        self._given = data
+
+    @cached_property
+    def text(self) -> str:
+        return clean(self._given if isinstance(self._given, str) else decode(self._given))
+
+    @cached_property
+    def _json(self) -> tuple[bytes, int] | None:
+        """The bytes as UTF-8, and where the JSON starts in them."""
+        opening = rb"(?:\xef\xbb\xbf)?\s*+(?:(?!```)[^\n]*+\n\s*+){0,%d}?(?=\{\s*\"|\[\s*\{)" % _NOTICES
+        data = self._given
+        if isinstance(data, str) or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            data = self.text.encode(errors="replace")
+        found = re.match(opening, data)
+        return (data, found.end()) if found else None
+
+    @cached_property
+    def is_json(self) -> bool:
+        """Whether it opens with JSON, and so need not be decoded and searched as text."""
+        data, start = self._json or (b"", 0)
+        return bool(data) and not data[:start].removeprefix(codecs.BOM_UTF8).strip()
+
+    @cached_property
+    def opening(self) -> str:
+        """The start of the JSON, by which a document that was cut off is known."""
+        data, start = self._json or (b"", 0)
+        return data[start : start + 2000].decode(errors="replace")
+
+    @cached_property
+    def document(self) -> Record | None:
+        """The source as one JSON object. A list is given as an object with the one key "items"."""
+        if self._json is None:
+            return None
+        data, start = self._json
+        try:
+            value = parse_lazily(memoryview(data)[start:])
+        except Malformed:
+            return None
+        return Record({"items": value} if isinstance(value, list) else value)
+
+    def _lines(self) -> Iterator[Any]:
+        """Each line's value, or None for a line of broken JSON."""
+        data, start = self._json or (b"", 0)
+        view = memoryview(data)
+        while start < len(data):
+            end = data.find(b"\n", start) + 1 or len(data)
+            try:
+                yield parse(view[start:end])
+            except Malformed:
+                if re.search(rb'\{|":', view[start:end]):
+                    yield None
+            start = end
+
+    def _rows(self) -> Iterator[Any]:
+        if self.document is None:
+            return self._lines()
+        items = self.document.get("items") if len(self.document.fields) == 1 else None
+        return iter(items if isinstance(items, list) else [self.document.fields])
+
+    @cached_property
+    def first_rows(self) -> list[Record]:
+        """The rows by which a log of JSON lines is known."""
+        rows = []
+        for row in islice(self._rows(), _FIRST_ROWS):
+            with suppress(Malformed):
+                rows.append(Record(row))
+        return rows
+
+    def replay(self, transcript: Transcript, take: Callable[[Record], None]) -> None:
+        """Give each row to `take`. One that cannot be read leaves the rest standing, but nothing whole."""
+        broken = False
+        for row in self._rows():
+            broken = row is None
+            try:
+                take(Record(row))
+            except Malformed:
+                transcript.doubt()
+        transcript.being_written = broken
+
+
+class Shape(IntEnum):
+    """In the order in which they are tried, since each may quote the ones after it."""
+
+    EXPORT = 0
+    DOCUMENT = 1
+    ROWS = 2
+    SCREEN = 3
+
+
+class Reader:
+    """One kind of log. `sign` is a pattern for text, and a test of the document or of an early row for JSON."""
+
+    def __init__(
+        self,
+        name: str,
+        shape: Shape,
+        sign: str | Callable[[Record], object],
+        read: Callable[[Transcript, Source], object],
+        opening: str | None = None,
+    ) -> None:
+        self.name, self.shape, self.sign, self.read, self.opening = name, shape, sign, read, opening
+
+    def knows(self, source: Source) -> bool:
+        if isinstance(self.sign, str):
+            if self.shape is Shape.EXPORT:
+                return not source.is_json and re.match(self.sign, source.text.lstrip()) is not None
+            found = None if source.is_json else re.search(self.sign, source.text, re.M)
+            # An answer may show a screen inside a code block.
+            return found is not None and len(re.findall("^```", source.text[: found.start()], re.M)) % 2 == 0
+        records = source.first_rows if self.shape is Shape.ROWS else [source.document]
+        try:
+            return any(record is not None and self.sign(record) for record in records)
+        except Malformed:
+            return False
+
+    def knows_cut(self, source: Source) -> bool:
+        return self.opening is not None and source.document is None and bool(re.match(self.opening, source.opening))

@@ -1,0 +1,1 @@
+"""Trace formats that any agent may write."""

@@ -1,0 +1,83 @@
+"""Harbor's Agent Trajectory Interchange Format. It keeps what a tool said, but has no field for its status."""
+
+from workbench.clients.record import Malformed, Record
+from workbench.clients.source import Reader, Shape, Source
+from workbench.clients.tools import exit_code_in, outcome_of
+from workbench.clients.transcript import Transcript
+from workbench.model.evidence import Fact, Outcome
+from workbench.model.limits import NESTING
+
+
+def _read(transcript: Transcript, source: Source) -> None:
+    trajectory = source.document or Record({})
+    transcript.proves, transcript.begun, transcript.hidden_call = set(Fact), True, "/"
+    transcript.version = trajectory.text("agent", "version") or None
+    transcript.describe(session=trajectory.text("session_id"), model=trajectory.text("agent", "model_name"))
+    if not trajectory.text("schema_version").startswith("ATIF-v1."):
+        transcript.doubt()
+    _steps(transcript, trajectory, 0)
+
+
+def _steps(transcript: Transcript, trajectory: Record, depth: int) -> None:
+    children = {child.text("trajectory_id"): child for child in trajectory.records("subagent_trajectories")}
+    if depth > NESTING:
+        raise Malformed
+    if trajectory.get("continued_trajectory_ref"):
+        transcript.doubt()
+    for step in trajectory.records("steps"):
+        at, speaker = step.text("timestamp"), step.text("source")
+        transcript.count(step.number("metrics", "prompt_tokens"), step.number("metrics", "completion_tokens"))
+        if speaker not in ("user", "agent", "system"):
+            transcript.doubt()
+        elif speaker == "user" and not depth:
+            _user(transcript, step.prose("message"), at)
+        calls = [
+            transcript.call(
+                call.text("tool_call_id"), call.text("function_name"), call.get("arguments"), nested=depth > 0
+            )
+            for call in step.records("tool_calls")
+        ]
+        for result in step.records("observation", "results"):
+            id = result.text("source_call_id") or (calls[0] if len(calls) == 1 else "")
+            if id:
+                _settle(transcript, id, result)
+            for reference in result.records("subagent_trajectory_ref"):
+                if child := children.pop(reference.text("trajectory_id"), None):
+                    transcript.follow(id)
+                    _steps(transcript, child, depth + 1)
+                else:
+                    transcript.doubt()
+        if speaker == "agent" and not depth:
+            transcript.describe(model=step.text("model_name"))
+            if all(
+                call.text("function_name") in ("finish", "mark_task_complete") for call in step.records("tool_calls")
+            ):
+                transcript.say(step.prose("message"))
+                transcript.end(at)
+    for child in children.values():
+        _steps(transcript, child, depth + 1)
+
+
+def _user(transcript: Transcript, text: str, at: str) -> None:
+    # A trajectory made from Claude Code's log keeps a skill's text as a message from the person.
+    if text.startswith("Base directory for this skill: "):
+        transcript.load("", text.partition(": ")[2].partition("\n")[0].strip())
+    else:
+        transcript.ask(text, at)
+
+
+def _settle(transcript: Transcript, id: str, result: Record) -> None:
+    output = result.prose("content")
+    outcome = Outcome.UNKNOWN if result.get("content") is None else outcome_of(output)
+    if outcome is Outcome.OK and (result.get("extra", "is_error") or "[error] tool reported failure" in output[-200:]):
+        outcome = Outcome.ERROR
+    transcript.result(id, outcome, output, exit_code_in(output[:200], r"^(?:Exit code:? |Process exited with code )"))
+
+
+READER = Reader(
+    "atif",
+    Shape.DOCUMENT,
+    lambda document: document.text("schema_version").startswith("ATIF-") and "steps" in document,
+    _read,
+    r'\{\s*"schema_version": ?"ATIF-',
+)
