@@ -25,8 +25,7 @@ def paste(text, fidelity=Fidelity.EXACT):
 
 
 def screen(text, cut=False):
-    whole = frozenset() if cut else frozenset({Fact.PROMPTS})
-    return Evidence("screen", response=text, fidelity=Fidelity.RENDERED, whole=whole, finished=True)
+    return Evidence("screen", response=text, fidelity=Fidelity.RENDERED, prompts=None if cut else ("p",), finished=True)
 
 
 def call(name, kind, status=Outcome.OK, **more):

@@ -78,6 +78,7 @@ def test_innocent_files_do_not_taint(path):
     ("evidence", "stage", "tainted"),
     [
         (log(prompts=("earlier", "p")), {}, True),
+        (log(prompts=None, earlier_turn=True), {}, True),
         (log(reading("/old/policy.md", ok=False)), {}, False),
         (log(reads=(Read("/old/policy.md", None),)), {}, True),
         (log(reads=(Read("/old/.../policy.md", True, partial=True),)), {}, False),

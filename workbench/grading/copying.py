@@ -2,7 +2,7 @@
 
 import re
 
-from workbench.model.evidence import Evidence, Fact, Fidelity
+from workbench.model.evidence import Evidence, Fidelity
 
 _ZERO_WIDTH = "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad"
 _ODD_SPACES = "\u00a0\u2002\u2003\u2007\u2009\u202f\u3000"
@@ -36,4 +36,4 @@ def blurred(text: str) -> str:
 
 def may_be_cut(evidence: Evidence) -> bool:
     """A screen holds the whole answer only if it shows the turn from its prompt to its end."""
-    return evidence.fidelity is Fidelity.RENDERED and not (evidence.finished and Fact.PROMPTS in evidence.whole)
+    return evidence.fidelity is Fidelity.RENDERED and not (evidence.finished and evidence.prompts)

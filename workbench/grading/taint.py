@@ -11,7 +11,7 @@ _DATABASE = "/workbench.db"
 
 
 def find_taint(session: Session) -> Reason | None:
-    if len(session.evidence.prompts or ()) > 1:
+    if session.evidence.earlier_turn or len(session.evidence.prompts or ()) > 1:
         return reason(Why.EARLIER_CONVERSATION)
     # A read whose success the log hides may well have worked.
     paths = list(dict.fromkeys(read.path for read in session.reads if read.ok is not False and not read.partial))

@@ -33,7 +33,8 @@ def grade(case: Case, stage: Stage, evidence: Evidence, circumstances: Circumsta
         seen=_seen_in_response(stage, evidence, checks.get(CheckName.ANSWER)),
         asks_nothing=not checks,
     )
-    if evidence.has_log or evidence.prompts or evidence.available is not None or _asks_of_the_log(case, stage):
+    shows_more = evidence.has_log or evidence.prompts or evidence.earlier_turn or evidence.available is not None
+    if shows_more or _asks_of_the_log(case, stage):
         return _with_session(result, Session(case, stage, evidence, circumstances))
     return result
 
