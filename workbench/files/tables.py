@@ -87,7 +87,7 @@ def _from_workbook(data: bytes, path: Path, knows: Knows | None) -> Table | None
 
 def _from_text(data: bytes, path: Path, knows: Knows | None) -> Table | None:
     encoding = encoding_of(data)
-    text = io.StringIO(data.decode(encoding, errors="replace"), newline=None)
+    text = io.StringIO(data.decode(encoding, errors="replace").replace("\0", ""), newline=None)
     csv.field_size_limit(max(len(data), csv.field_size_limit()))
     headers = {separator: _find_header(_split(text, separator), knows) for separator in _SEPARATORS}
     separator = max(headers, key=lambda separator: headers[separator][:2])

@@ -53,7 +53,7 @@ class SuiteDocument:
     def create(cls, path: Path, name: str, skill: str | None = None) -> Self:
         if path.exists():
             raise problem_at(path, _("a file of that name exists. Open it, or choose another name."))
-        data = {"name": name} | ({"skill": skill} if skill else {}) | {"cases": []}
+        data: dict[str, Any] = {"name": name} | ({"skill": skill} if skill else {}) | {"cases": []}
         return cls(path, _json_text(data) if path.suffix.lower() == ".json" else block(data), None)
 
     @property
@@ -76,12 +76,12 @@ class SuiteDocument:
 
     def add_case(self, fields: Fields) -> None:
         with self._change(len(self._cases())):
-            self._put((*self._to_cases(), len(self._cases())), dict(fields))
+            self._put(self._to_case(len(self._cases())), dict(fields))
 
     def replace_case(self, index: int, fields: Fields) -> None:
         """Known keys that `fields` leaves out are removed. Unknown keys stay."""
         with self._change(index):
-            old, steps = self.cases[index], (*self._to_cases(), index)
+            old, steps = self.cases[index], self._to_case(index)
             for key, value in fields.items():
                 if key not in old or _meaning(old[key]) != _meaning(value):
                     self._put((*steps, key), value)
@@ -90,7 +90,7 @@ class SuiteDocument:
 
     def remove_case(self, index: int) -> None:
         with self._change():
-            self._drop((*self._to_cases(), index))
+            self._drop(self._to_case(index))
 
     def set_fields(self, fields: Fields) -> None:
         """Set keys of the suite itself. None removes a key."""
@@ -107,9 +107,9 @@ class SuiteDocument:
                 named = case.get("rules") or []
                 kept = [name for name in ([named] if isinstance(named, str) else named) if name in ids]
                 if named and not kept:
-                    self._drop((*self._to_cases(), index, "rules"))
+                    self._drop((*self._to_case(index), "rules"))
                 elif isinstance(named, list) and kept != named:
-                    self._put((*self._to_cases(), index, "rules"), kept)
+                    self._put((*self._to_case(index), "rules"), kept)
 
     def save(self) -> None:
         if self.path.exists() and read_bytes(self.path, SUITE_BYTES) != self._on_disk:
@@ -127,19 +127,23 @@ class SuiteDocument:
     def _is_json(self) -> bool:
         return self.path.suffix.lower() == ".json"
 
-    def _to_cases(self) -> tuple[str, ...]:
-        return ("cases",) if isinstance(self._data, dict) else ()
+    def _to_case(self, index: int) -> yaml_edits.Steps:
+        return ("cases", index) if isinstance(self._data, dict) else (index,)
 
     def _cases(self) -> Any:
         return self._data["cases"] if isinstance(self._data, dict) else self._data
 
     def _check(self, index: int | None) -> None:
-        """Faults in other cases do not stand in the way: each is cut down to its id."""
+        """Faults in other cases do not stand in the way: blanks hold their places, and only a clashing id is kept."""
         if index is None:
             build_suite(Draft(self.fields | {"cases": []}), self.path)
             return
-        cases = [{"id": case.get("id") or case.get("case_id"), "input": ""} for case in self._cases()]
-        cases[index] = self.cases[index]
+        cases = self.cases
+        ids = [case.get("id") or case.get("case_id") for case in cases]
+        cases = [
+            case if n == index else {"id": ids[n] if ids[n] == ids[index] else f"\0{n}", "input": ""}
+            for n, case in enumerate(cases)
+        ]
         build_suite(Draft(self.fields | {"cases": cases}), self.path)
 
     def _set(self, key: str, value: Any) -> None:

@@ -13,6 +13,8 @@ from workbench.suites.neighbours import relative
 from workbench.suites.shapes import Fault
 
 _TOLERANCE = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
+_PATTERN_PART = re.compile(r"\\.|\[(?:\\.|[^\[\]\\])++\]|\{0*([0-9]+)|.", re.DOTALL)
+_PATTERN_PARTS = 100_000
 _STANDARD_ACTIONS = ("write_file", "network", "read_secret")
 
 
@@ -85,6 +87,8 @@ def _action(typed: str) -> str:
 def is_pattern(pattern: str) -> bool:
     import regex  # late: most suites have no pattern
 
+    if _unrolled(pattern) > _PATTERN_PARTS:
+        return False
     try:
         regex.compile(pattern)
     except (regex.error, ValueError, KeyError, OverflowError, RecursionError):
@@ -92,10 +96,26 @@ def is_pattern(pattern: str) -> bool:
     return True
 
 
+def _unrolled(pattern: str) -> int:
+    """Compiling writes `x{1000}` out in full, with no time-out, so nested counts can fill the memory."""
+    groups, last = [0], 0
+    for part in _PATTERN_PART.finditer(pattern):
+        if part[1]:
+            groups[-1] += last * max(int(part[1][:10]) - 1, 0)
+        elif part[0] == "(":
+            groups.append(0)
+        else:
+            last = groups.pop() if part[0] == ")" and len(groups) > 1 else 1
+            groups[-1] += last
+        if groups[-1] > _PATTERN_PARTS:
+            break
+    return sum(groups)
+
+
 def _patterns(patterns: list[str], key: str) -> tuple[str, ...]:
     for number, pattern in enumerate(patterns, 1):
         if not is_pattern(pattern):
-            message = _('pattern {number} of "{key}" is not a valid regular expression. Check its brackets.')
+            message = _('pattern {number} of "{key}" is not a valid regular expression, or too large. Correct it.')
             raise Fault(message.format(number=number, key=key))
     return tuple(patterns)
 

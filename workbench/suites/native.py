@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from workbench.files.data import Bare
 from workbench.i18n import _
 from workbench.model.limits import CASES
 from workbench.model.rubric import Rubric
@@ -40,6 +41,22 @@ def case_place(path: Path, number: int, name: object) -> str:
 def check_count(count: int, path: Path) -> None:
     if count > CASES:
         raise problem_at(path, _("it has more than {limit} cases. Split it.").format(limit=CASES))
+
+
+def lost_zeros(data: Any, path: Path) -> list[str]:
+    """By YAML's rules an unquoted 0123 inside gold or an input is the number 123, which may be a surprise."""
+    cases = data.get("cases") if isinstance(data, dict) else data
+    for number, case in enumerate(cases if isinstance(cases, list) else (), 1):
+        given = case.get("input") if isinstance(case, dict) else None
+        waiting = [case.get("expected"), None if isinstance(given, str) else given] if isinstance(case, dict) else []
+        while waiting:
+            value = waiting.pop()
+            if isinstance(value, dict | list):
+                waiting += value.values() if isinstance(value, dict) else value
+            elif isinstance(value, Bare) and value[0] == "0" and value[1:].isdigit():
+                message = _("{place}: a number loses the zeros before it. If it is a code, put quotes around it.")
+                return [message.format(place=case_place(path, number, case.get("id")))]
+    return []
 
 
 def build_suite(draft: Draft, path: Path) -> Suite:

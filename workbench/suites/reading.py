@@ -1,22 +1,31 @@
 """Opening a suite in any dialect."""
 
 import gc
+import re
 from importlib import import_module
 from pathlib import Path
 
 from workbench.files.data import read_data
+from workbench.files.text import read_text
 from workbench.i18n import _
+from workbench.model.limits import SUITE_BYTES
 from workbench.model.suite import Suite
 from workbench.suites.dialects.recognition import dialect_of
-from workbench.suites.native import Draft, build_suite
+from workbench.suites.native import Draft, build_suite, lost_zeros
 from workbench.suites.shapes import Fault, problem_at
 
-SHEET_SUFFIXES = (".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xlsm", ".xls", ".ods")
-SUITE_SUFFIXES = (".yaml", ".yml", ".json", ".jsonl", *SHEET_SUFFIXES)
+_SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
+_DATA = (".yaml", ".yml", ".json", ".jsonl")
+SUITE_SUFFIXES = (*_DATA, *_SHEETS, ".txt")
+_STARTS_AS_DATA = re.compile(r"(?:\s++|#[^\n]*+)*+(?:[\[{]|-[-\s]|[a-z_]+:\s)")
 
 
 def is_sheet(path: Path) -> bool:
-    return path.suffix.lower() in SHEET_SUFFIXES
+    """Notepad adds .txt to any name, and Excel gives it to tables, so there the contents decide."""
+    suffix = path.suffix.lower()
+    if suffix in _SHEETS + _DATA:
+        return suffix in _SHEETS
+    return not _STARTS_AS_DATA.match(read_text(path, SUITE_BYTES))
 
 
 def read_suite(path: Path) -> Suite:
@@ -42,6 +51,6 @@ def _draft(path: Path) -> Draft:
         return spreadsheet.convert(path)
     data = read_data(path)
     if (dialect := dialect_of(data)) is None:
-        return Draft(data)
+        return Draft(data, [] if path.suffix.lower() == ".json" else lost_zeros(data, path))
     draft: Draft = import_module(f"workbench.suites.dialects.{dialect}").convert(data, path)
     return draft

@@ -1,5 +1,6 @@
 """Checking the shape of a file that a person wrote, and saying what is wrong without quoting a value."""
 
+import unicodedata
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Annotated, Any, TypeVar, cast, get_args, get_type_hints
@@ -30,7 +31,9 @@ def listed(data: Any) -> list[Any]:
 
 
 def _word(data: Any) -> Any:
-    return "-".join(data.lower().replace("_", " ").split()) if isinstance(data, str) else data
+    if not isinstance(data, str):
+        return data
+    return "-".join(unicodedata.normalize("NFKC", data).lower().replace("_", " ").split())
 
 
 Filled = Annotated[T, BeforeValidator(filled)]

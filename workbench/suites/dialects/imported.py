@@ -140,11 +140,12 @@ class ImportedCase:
 
     def should_trigger(self, wanted: bool, skill: str | None = None) -> None:
         """Without a name it is about whichever skill is tested. A near miss may load some other skill."""
-        self.fields["expected_action"] = Action.ACTIVATE if wanted else Action.ABSTAIN
         if not wanted:
             self.fields["kind"] = Kind.NEGATIVE_CONTROL
-        if not wanted or "expected_skills" not in self.fields:
-            self.add("expected_skills" if wanted else "forbidden_skills", skill or self.suite.skill)
+            self.add("forbidden_skills", skill or self.suite.skill)
+        elif "expected_skills" not in self.fields:
+            self.fields["expected_action"] = Action.ACTIVATE
+            self.add("expected_skills", skill or self.suite.skill)
 
     def attach(self, files: Any, folders: Iterable[str] = ("fixtures", "files")) -> None:
         """Files for the agent: names, or mappings with a path and perhaps the contents."""

@@ -19,6 +19,7 @@ _PROMPTFOO = re.compile(r"_(?:expected[0-9]*|description|prefix|suffix|threshold
 _PLAIN_NUMBER = re.compile(r"-?(?:0|[1-9][0-9]*)(?:\.[0-9]*[1-9])?")
 _ANY_NUMBER = re.compile(r"[-+]?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _ERROR = re.compile(r"#(?:N/A|NAME\?|(?:REF|VALUE|DIV/0|NUM|NULL|SPILL)!)")
+_JOINED = re.compile("[,;、，]")
 _NOTHING = ("none", "なし", "無", "_")
 _MAY_REPEAT = (*PHRASE_LISTS, *NAME_LISTS, "description", None)
 
@@ -61,6 +62,11 @@ def convert(path: Path) -> Draft:
             cases.append(_case(suite, [(key, cell) for key, cell in zip(keys, row.cells, strict=True) if key and cell]))
         except Fault as fault:
             raise problem_at(row_place(path, row.number), fault) from None
+    for row, case in zip(table.rows, cases, strict=True):
+        if any(len(case.get(key, ())) == 1 and _JOINED.search(case[key][0]) for key in ("must_find", "must_not_find")):
+            message = _("{place}: a cell with a comma is one phrase. For several, put each on a line of its own.")
+            warnings.append(message.format(place=row_place(path, row.number)))
+            break
     sentences = dict.fromkeys(sentence for case in cases for sentence in case.get("rules", ()))
     rules = {sentence: f"rule-{number}" for number, sentence in enumerate(sentences, 1)}
     for case in cases:
@@ -153,7 +159,9 @@ def _items(cell: str, key: str) -> list[str]:
     if cell.startswith('["'):
         with suppress(NotJson):
             return texts(parse_json(cell, key))
-    return [item.strip() for item in re.split("\n" if key in PHRASE_LISTS else "[\n,;、，]", cell) if item.strip()]
+    return [
+        item.strip() for item in (cell if key in PHRASE_LISTS else _JOINED.sub("\n", cell)).split("\n") if item.strip()
+    ]
 
 
 def _expected(cell: str, approximate: bool) -> Any:
