@@ -13,8 +13,10 @@ from workbench.model.evidence import Load
 def gather(steps: list[Done], announced: list[Load], prompts: list[str], hidden_call: str) -> list[Load]:
     """In order and without repeats. A load whose skill cannot be named has an empty name."""
     loads = sorted(_joined(list(_by_calls(steps)), announced), key=lambda load: load.after)
+    loaded = {load.name for load in loads if load.ok}
+    called = [load for load in _by_prompts(prompts, hidden_call) if load.name not in loaded]
     first: dict[object, Load] = {}
-    for load in (*_by_prompts(prompts, hidden_call), *loads):
+    for load in called + loads:
         first.setdefault((load.name, load.ok, load.path), load)
     return list(first.values())
 
@@ -52,8 +54,8 @@ def _joined(called: list[Load], announced: list[Load]) -> list[Load]:
     return called + alone[::-1]
 
 
-def _by_prompts(prompts: list[str], sign: str) -> Iterator[Load]:
-    if sign:
+def _by_prompts(prompts: list[str], signs: str) -> Iterator[Load]:
+    for sign in signs:
         start = "^/" if sign == "/" else rf"(?<!\S){re.escape(sign)}"
         for prompt in prompts:
             for name in re.findall(start + r"([a-z][\w-]*+)(?!/)", prompt):

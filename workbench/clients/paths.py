@@ -6,6 +6,9 @@ from urllib.parse import unquote
 
 from workbench.model.evidence import Read
 
+UNKNOWN = "\0"
+"""Stands for a folder, or a part of a word, that only the shell knew."""
+
 _DRIVE = re.compile(r"[A-Za-z]:[/\\]")
 
 

@@ -1,6 +1,11 @@
 """What the product knows of a client besides its logs."""
 
+from collections.abc import Mapping
+
+from workbench.model.evidence import ToolKind
 from workbench.model.value import Value
+
+Kinds = Mapping[str, ToolKind]
 
 
 class Client(Value, frozen=True):
@@ -31,3 +36,10 @@ class Client(Value, frozen=True):
     """Its copy command puts the earlier messages of the turn before the final one."""
     gutter: str = ""
     """The marks that its screen puts before an answer."""
+    readers: tuple[str, ...] = ()
+    """The modules of its package that list READERS. They are imported only when there is a log to read."""
+
+
+def kinds(**names: str) -> Kinds:
+    """A table of tool names from the names of each kind, separated by spaces."""
+    return {name.lower(): ToolKind(kind) for kind, listed in names.items() for name in listed.split()}

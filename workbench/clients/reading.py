@@ -7,9 +7,7 @@ from msgspec.structs import replace
 
 from workbench.clients import registry
 from workbench.clients.pastes import clean, same_answer, selection
-from workbench.clients.paths import listed_reads
-from workbench.clients.recognition import recognise
-from workbench.clients.source import Source
+from workbench.files.text import decode
 from workbench.i18n import _
 from workbench.model.evidence import Evidence, Fact, Fidelity
 from workbench.model.problem import Problem
@@ -25,6 +23,9 @@ _profile = cache(registry.client)
 
 def read_log(data: bytes | str) -> Evidence | None:
     """What a log, an export or a copied screen shows. None if it is none of those."""
+    from workbench.clients.recognition import recognise  # late: a batch of bare answers needs no reader
+    from workbench.clients.source import Source
+
     return recognise(Source(data))
 
 
@@ -36,26 +37,26 @@ def observe(response: str | None, log: bytes | str | None, client: str) -> Evide
     second = _from_log_box(log, response, first, client)
     if first is None or not (response or "").strip():
         return second
-    if second.source == "paste" and first.source == "paste":
+    if second.source == first.source == "paste" and (second.response or "").strip():
         first = _listed(first.response or "") or first
     return _combined(first, second)
 
 
 def _from_response_box(text: str, client: str) -> Evidence:
     text = clean(text)
-    bare = text.startswith(("{", "[")) and "\n{" not in text and "\n─" not in text
+    bare = text.startswith(("{", "[")) and text[-20:].rstrip().endswith(("}", "]")) and "\n{" not in text
     if bare and not _MAY_BE_A_LOG.search(text, 0, 2000):
         return Evidence("paste", response=text, fidelity=_fidelity(client))
     return read_log(text) or _pasted(text, client)
 
 
 def _from_log_box(log: bytes | str, response: str | None, first: Evidence | None, client: str) -> Evidence:
-    source = Source(log)
-    if evidence := recognise(source) or _listed(source.text):
+    if evidence := read_log(log):
         return evidence
-    pasted = _pasted(source.text, client)
+    text = clean(log if isinstance(log, str) else decode(log))
+    pasted = _listed(text) or _pasted(text, client)
     swapped = first is not None and (first.source != "paste" or _listed(response or ""))
-    if swapped or pasted.fidelity is Fidelity.RENDERED or (first and not source.text.strip()):
+    if swapped or pasted.has_log or pasted.fidelity is Fidelity.RENDERED or (first and not text.strip()):
         return pasted
     raise Problem(
         _(
@@ -77,6 +78,8 @@ def _pasted(text: str, client: str) -> Evidence:
 
 
 def _listed(text: str) -> Evidence | None:
+    from workbench.clients.paths import listed_reads
+
     reads = listed_reads(text)
     return None if reads is None else Evidence("paths", reads=reads, whole=frozenset({Fact.READS}))
 
@@ -98,7 +101,8 @@ def _combined(first: Evidence, second: Evidence) -> Evidence:
     if log.response and comparable and not same_answer(answer, log.response):
         raise Problem(
             _(
-                "The response is not the final answer in the log, so one of them is from another trial. Remove or replace that one."
+                "The response is not the final answer in the log, so one of them is from another trial. "
+                "Remove or replace that one."
             )
         )
     if log.response and _BEST_FIRST.index(log.fidelity) <= _BEST_FIRST.index(other.fidelity):

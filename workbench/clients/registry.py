@@ -1,4 +1,4 @@
-"""The clients that the product knows. Each is a module named after its id, which is imported when first needed."""
+"""The clients that the product knows. Each is a module named after its id, imported when first needed."""
 
 from importlib import import_module
 from types import ModuleType

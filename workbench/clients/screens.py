@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from textwrap import dedent
 
 from workbench.clients.transcript import Transcript
-from workbench.model.evidence import Fidelity, Outcome, ToolKind
+from workbench.model.evidence import Fact, Fidelity, Outcome, ToolKind
 
 _BUILT_IN = (
     r"/(?:copy|export|share|chat|model|status|skills|memory|help|context|usage|cost|permissions|mcp|stats)(?!\S)"
@@ -18,22 +18,28 @@ def conversation(transcript: Transcript, text: str, banner: str | None, footer: 
     transcript.fidelity = Fidelity.RENDERED
     text = "\n".join(line.rstrip() for line in text.replace("\xa0", " ").split("\n"))
     if banner and (banners := list(re.finditer(banner, text, re.M))):
-        transcript.version, text = banners[-1][1], text[banners[-1].end() :]
+        transcript.version, text, transcript.begun = banners[-1][1], text[banners[-1].end() :], True
     transcript.being_written = re.search(_BUSY, text.rstrip()[-1000:], re.I) is not None
-    end = re.search(footer, text, re.M)
+    if end := re.search(footer, text, re.M):
+        transcript.proves = {Fact.PROMPTS}
     return text[: end.start() if end else None].split("\n")
 
 
-def blocks(lines: list[str], start: str) -> Iterator[tuple[str, list[str]]]:
-    """Each line that matches, with the lines under it. What stands before the first has lost its beginning."""
+def blocks(transcript: Transcript, lines: list[str], start: str) -> Iterator[tuple[str, list[str]]]:
+    """Each line that matches, with the lines under it.
+
+    What stands before the first has lost its beginning, unless it is JSON selected from its opening bracket.
+    """
     starts = [at for at, line in enumerate(lines) if re.match(start, line)]
+    if re.match(r'\{\s*"|\[\s*[{"]', "".join(lines[:2])):
+        say(transcript, lines[0], lines[1 : starts[0] if starts else None], 0)
     for at, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         yield lines[at], lines[at + 1 : end]
 
 
 def ask(transcript: Transcript, lines: list[str]) -> None:
     """A prompt, wrapped over the lines."""
-    prompt = " ".join(filter(None, map(str.strip, lines)))
+    prompt = "\n".join(filter(None, map(str.strip, lines)))
     if prompt.startswith("/"):
         transcript.command(None if re.match(_BUILT_IN, prompt) else prompt)
     elif prompt:

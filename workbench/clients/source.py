@@ -25,23 +25,18 @@ class Source:
 
     @cached_property
     def text(self) -> str:
-        return clean(self._given if isinstance(self._given, str) else decode(self._given))
+        given = self._given
+        return clean(given.encode(errors="replace").decode() if isinstance(given, str) else decode(given))
 
     @cached_property
     def _json(self) -> tuple[bytes, int] | None:
         """The bytes as UTF-8, and where the JSON starts in them."""
-        opening = rb"(?:\xef\xbb\xbf)?\s*+(?:(?!```)[^\n]*+\n\s*+){0,%d}?(?=\{\s*\"|\[\s*\{)" % _NOTICES
+        opening = rb"(?:\xef\xbb\xbf)?\s*+(?:(?!```|#)[^\n]*+\n\s*+){0,%d}?(?=\{\s*\"|\[\s*\{)" % _NOTICES
         data = self._given
         if isinstance(data, str) or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             data = self.text.encode(errors="replace")
         found = re.match(opening, data)
         return (data, found.end()) if found else None
-
-    @cached_property
-    def is_json(self) -> bool:
-        """Whether it opens with JSON, and so need not be decoded and searched as text."""
-        data, start = self._json or (b"", 0)
-        return bool(data) and not data[:start].removeprefix(codecs.BOM_UTF8).strip()
 
     @cached_property
     def opening(self) -> str:
@@ -104,9 +99,9 @@ class Source:
 class Shape(IntEnum):
     """In the order in which they are tried, since each may quote the ones after it."""
 
-    EXPORT = 0
-    DOCUMENT = 1
-    ROWS = 2
+    DOCUMENT = 0
+    ROWS = 1
+    EXPORT = 2
     SCREEN = 3
 
 
@@ -126,8 +121,8 @@ class Reader:
     def knows(self, source: Source) -> bool:
         if isinstance(self.sign, str):
             if self.shape is Shape.EXPORT:
-                return not source.is_json and re.match(self.sign, source.text.lstrip()) is not None
-            found = None if source.is_json else re.search(self.sign, source.text, re.M)
+                return re.match(self.sign, source.text.lstrip()) is not None
+            found = re.search(self.sign, source.text, re.M)
             # An answer may show a screen inside a code block.
             return found is not None and len(re.findall("^```", source.text[: found.start()], re.M)) % 2 == 0
         records = source.first_rows if self.shape is Shape.ROWS else [source.document]
@@ -137,4 +132,4 @@ class Reader:
             return False
 
     def knows_cut(self, source: Source) -> bool:
-        return self.opening is not None and source.document is None and bool(re.match(self.opening, source.opening))
+        return self.opening is not None and bool(re.match(self.opening, source.opening))

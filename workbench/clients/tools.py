@@ -1,27 +1,21 @@
 """What one tool call did, from its kind, its arguments and what came back."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
-from workbench.clients.paths import is_absolute, resolve
+from workbench.clients.paths import UNKNOWN, is_absolute, resolve
 from workbench.clients.record import Malformed, Record, parse
 from workbench.model.evidence import Outcome, Read, ToolCall, ToolKind
 from workbench.model.value import Value
-
-Kinds = Mapping[str, ToolKind]
 
 _PATHS = ("file_path", "filePath", "path", "absolute_path", "target_file", "notebook_path", "filename", "dirPath")
 _COMMANDS = ("command", "cmd", "keystrokes")
 _FOLDERS = ("workdir", "cwd", "dir_path", "directory", "working_directory")
 _SKILLS = ("skill", "skill_name", "skillName", "name", "command")
-
-
-def kinds(**names: str) -> Kinds:
-    """A table of tool names from the names of each kind, separated by spaces."""
-    return {name.lower(): ToolKind(kind) for kind, listed in names.items() for name in listed.split()}
+_REFUSED = r"""\W*(?:error\b|unknown skill|no such skill|skill \S+ (?:was |is )?not (?:found|available))"""
 
 
 class Request(Value, frozen=True):
@@ -29,8 +23,6 @@ class Request(Value, frozen=True):
     kind: ToolKind
     arguments: Any
     folder: str | None
-    moved: bool
-    """An earlier command may have left the shell in another folder."""
 
 
 class Result(Value, frozen=True):
@@ -47,17 +39,25 @@ class Done(Value, frozen=True):
     """The reads that only searched or copied their file."""
     blind: bool = False
     """It may have read files that are not listed."""
-    moves: bool = False
+    moves_to: str | None = None
+    """The folder that it left the shell in, if that changed."""
 
 
 def examine(request: Request, result: Result) -> Done:
+    try:
+        return _examine(request, result)
+    except (Malformed, RecursionError):
+        return Done(ToolCall(request.name, request.kind, result.outcome, opaque=True), blind=True)
+
+
+def _examine(request: Request, result: Result) -> Done:
     given, outcome = _arguments(request.arguments), result.outcome
-    text = request.arguments if isinstance(request.arguments, str) else msgspec.json.encode(given.fields).decode()
+    text = request.arguments or ""
+    text = text if isinstance(text, str) else msgspec.json.encode(text).decode()
     kind, path = request.kind, _first(given, _PATHS)
     if kind is ToolKind.WRITE and given.get("command") == "view":
         kind = ToolKind.READ
     call = ToolCall(request.name, kind, outcome, text)
-    replace = msgspec.structs.replace
     match kind:
         case ToolKind.SHELL:
             return _shell(call, request, given, result)
@@ -93,9 +93,6 @@ def examine(request: Request, result: Result) -> Done:
             )
             return Done(replace(call, opaque=True), blind=bool(names_a_file))
     return Done(call)
-
-
-_REFUSED = r"""\W*(?:error\b|unknown skill|no such skill|skill \S+ (?:was |is )?not (?:found|available))"""
 
 
 def succeeded(outcome: Outcome) -> bool | None:
@@ -134,17 +131,14 @@ def _shell(call: ToolCall, request: Request, given: Record, result: Result) -> D
     if command is None and not given:
         command = request.arguments if isinstance(request.arguments, str) else None
     if not command:
-        return Done(msgspec.structs.replace(call, opaque=True), blind=True)
+        return Done(replace(call, opaque=True), blind=True)
     chosen = _first(given, _FOLDERS)
     if result.exit_code and call.status is Outcome.OK:
-        call = msgspec.structs.replace(call, status=Outcome.ERROR)
-    return follow(
-        call,
-        command,
-        resolve(chosen, request.folder) if chosen else request.folder,
-        result,
-        lost=request.moved and not (chosen and is_absolute(chosen)),
-    )
+        call = replace(call, status=Outcome.ERROR)
+    folder = request.folder
+    if chosen and (is_absolute(chosen) or folder != UNKNOWN):
+        folder = resolve(chosen, folder)
+    return follow(call, command, folder, result)
 
 
 def _arguments(value: Any) -> Record:

@@ -8,9 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from workbench.clients.loads import gather
-from workbench.clients.paths import resolve
+from workbench.clients.paths import UNKNOWN, resolve
+from workbench.clients.profile import Kinds
 from workbench.clients.record import Malformed
-from workbench.clients.tools import Done, Kinds, Request, Result, examine
+from workbench.clients.tools import Done, Request, Result, examine
 from workbench.model.evidence import Evidence, Fact, Fidelity, Load, Outcome, Read, ToolCall, ToolKind
 
 Time = str | int | None
@@ -29,8 +30,8 @@ class Transcript:
         """The facts that this source cannot show at all."""
         self.hidden_call = ""
         """The sign, if any, with which the person can call a skill and leave no trace but the prompt."""
-        self.keeps_folder = True
-        """A `cd` may last until the next command."""
+        self.keeps_folder: bool | None = None
+        """Whether a `cd` lasts until the next command."""
         self.begun = False
         """The start of the session was seen."""
         self.being_written = False
@@ -54,7 +55,7 @@ class Transcript:
         self._followed: set[int] = set()
         self._tokens: dict[object, tuple[int, int]] = {}
         self._command: tuple[str, Time] | None = None
-        self._moved = False
+        self.shell_folder: str | None = None
         self._started: Time = None
         self._ended: Time = None
 
@@ -128,7 +129,8 @@ class Transcript:
             raise Malformed
         id = id or f"#{len(self._calls)}"
         kind = kind or self.kinds.get(name.lower()) or (ToolKind.MCP if name.startswith("mcp_") else ToolKind.OTHER)
-        request = Request(name, kind, arguments, resolve(folder) if folder else self.folder, self._moved and not folder)
+        moved = self.shell_folder if kind is ToolKind.SHELL else None
+        request = Request(name, kind, arguments, resolve(folder) if folder else moved or self.folder)
         if self.is_open(id):
             self._calls[self._places[id]] = request
             return id
@@ -151,7 +153,8 @@ class Transcript:
             raise Malformed
         if isinstance(request := self._calls[self._places[id]], Request):
             done = self._calls[self._places[id]] = examine(request, Result(outcome, output, exit_code))
-            self._moved |= done.moves and self.keeps_folder
+            if done.moves_to and self.keeps_folder is not False:
+                self.shell_folder = done.moves_to if self.keeps_folder else UNKNOWN
 
     def did(
         self,

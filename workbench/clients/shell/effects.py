@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from msgspec.structs import replace
 
-from workbench.clients.paths import is_absolute, resolve
+from workbench.clients.paths import UNKNOWN, is_absolute, resolve
 from workbench.clients.shell.programs import Effect, Words, effect_of
-from workbench.clients.shell.syntax import UNKNOWN, Script, Step, Unreadable
+from workbench.clients.shell.syntax import Script, Step, Unreadable
 from workbench.clients.tools import Done, Result, search_hits
 from workbench.model.evidence import Outcome, Read, ToolCall
 
@@ -23,21 +23,20 @@ _COMPLAINT = re.compile(
 @lru_cache(maxsize=64)
 def _plan(
     command: str | tuple[str, ...], folder: str | None, decisive: bool, powershell: bool
-) -> tuple[list[tuple[Step, Effect]], bool] | None:
-    """Each step with its effect, and whether the line ends in another folder. None if it cannot be parsed."""
+) -> tuple[list[tuple[Step, Effect]], str | None] | None:
+    """Each step with its effect, and the folder that the line ends in. None if it cannot be parsed."""
     try:
         script = Script(command, folder, decisive, powershell)
     except (Unreadable, RecursionError):
         return None
-    return [(step, effect_of(step)) for step in script.steps], script.folder != folder
+    return [(step, effect_of(step)) for step in script.steps], script.folder
 
 
-def follow(call: ToolCall, command: str | tuple[str, ...], folder: str | None, result: Result, lost: bool) -> Done:
-    """`lost` says that the shell may not have been in `folder` when the line started."""
-    plan = _plan(command, UNKNOWN if lost else folder, result.exit_code == 0, call.name.lower() == "powershell")
+def follow(call: ToolCall, command: str | tuple[str, ...], folder: str | None, result: Result) -> Done:
+    plan = _plan(command, folder, result.exit_code == 0, call.name.lower() == "powershell")
     if plan is None:
-        return Done(replace(call, opaque=True), blind=True, moves=True)
-    steps, moves = plan
+        return Done(replace(call, opaque=True), blind=True, moves_to=UNKNOWN if "cd " in call.arguments else None)
+    steps, end = plan
     reads: list[Read] = []
     writes: list[str] = []
     skimmed: set[str] = set()
@@ -67,7 +66,9 @@ def follow(call: ToolCall, command: str | tuple[str, ...], folder: str | None, r
         programs=tuple(dict.fromkeys(name for step, effect in steps for name in _programs(step))),
         opaque=opaque,
     )
-    return Done(call, skimmed=frozenset(skimmed), blind=blind, moves=moves and call.status is not Outcome.DENIED)
+    stays = end == folder or call.status is Outcome.DENIED
+    moves_to = None if stays else end if call.status is Outcome.OK else UNKNOWN
+    return Done(call, skimmed=frozenset(skimmed), blind=blind, moves_to=moves_to)
 
 
 def _files(words: Words) -> list[str]:
@@ -101,7 +102,8 @@ def _judge(
         for (step, effect), words in zip(steps, named, strict=True)
     ]
     stopped = any(re.match(r"cd\b|Set-Location", text, re.I) for complaint in complaints for text in complaint)
-    explained = any(blamed)
+    # A failure that none of the programs owns up to may be a sandbox that started none of them.
+    explained = any(blamed) or not {who for who, text in complaints}.isdisjoint(step.program for step, effect in steps)
     alone = sum(step.program not in ("cd", ">") for step, effect in steps) == 1
     for (step, effect), words, failed in zip(steps, named, blamed, strict=True):
         seen = step.flow.sure and not step.flow.muted and output is not None and not stopped
@@ -111,9 +113,12 @@ def _judge(
         elif status is Outcome.OK:
             ok = True if (step.flow.decisive and not stopped) or seen else None
         elif status is Outcome.ERROR:
-            ok = True if seen and explained else False if alone and (len(words) == 1 or not step.flow.muted) else None
+            if alone:
+                ok = None if step.flow.muted and len(words) > 1 else bool(failed)
+            elif seen and explained:
+                ok = True
         yield step, effect, {word: ok if word not in failed else False for word in words}
-        stopped |= bool(failed) and status is not Outcome.OK
+        stopped |= status is not Outcome.OK and (bool(failed) or any(who == step.program for who, text in complaints))
 
 
 def _blames(complaints: list[tuple[str, str]], step: Step, word: str) -> bool:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-from workbench.clients.shell.syntax import UNKNOWN, Step
+from workbench.clients.paths import UNKNOWN
+from workbench.clients.shell.syntax import Step
 from workbench.model.value import Value
 
 Words = Sequence[str]
@@ -27,12 +28,12 @@ class Effect(Value, frozen=True):
 _OPAQUE = Effect(opaque=True)
 
 _HARMLESS = """
-    : [ [[ basename break cd chdir cksum clear cmp continue date df dir dirname du echo exit expr false file fl format-list
-    format-table ft gci get-childitem get-command get-date get-filehash get-item get-location hostname id join-path
-    ls md5sum measure measure-object out-host out-null out-string pop-location popd printenv printf ps push-location
-    pushd pwd read readlink realpath resolve-path return select select-object seq set set-location sha1sum sha256sum
-    shasum sl sleep sort-object split-path stat test test-path tr tree true uname unset wc whereis which whoami
-    write-host write-output convertfrom-json convertto-json
+    : [ [[ basename break cd chdir cksum clear cmp continue date df dir dirname du echo exit expr false file fl
+    format-list format-table ft gci get-childitem get-command get-date get-filehash get-item get-location hostname id
+    join-path ls md5sum measure measure-object out-host out-null out-string pop-location popd printenv printf ps
+    push-location pushd pwd read readlink realpath resolve-path return select select-object seq set set-location sha1sum
+    sha256sum shasum sl sleep sort-object split-path stat test test-path tr tree true uname unset wc whereis
+    which whoami write-host write-output convertfrom-json convertto-json
 """
 _PRINTERS = {
     **dict.fromkeys(("cat", "tac", "less", "more", "rev", "strings", "zcat", "base64", "diff", "comm", "<"), ""),
@@ -62,7 +63,9 @@ _INSTALLERS = "pip pip3 uv npm pnpm yarn cargo gem brew apt apt-get conda go"
 
 def _split(words: Words, valued: str = "") -> tuple[dict[str, str], list[str]]:
     """The options, each with its value if `valued` lists it, and the operands."""
-    options, operands, rest, takes = {}, [], iter(words), valued.split()
+    options: dict[str, str] = {}
+    operands: list[str] = []
+    rest, takes = iter(words), valued.split()
     for word in rest:
         if word == "--":
             operands += rest

@@ -7,12 +7,9 @@ import tree_sitter_bash
 from msgspec.structs import replace
 from tree_sitter import Language, Node, Parser
 
-from workbench.clients.paths import is_absolute, on_windows, resolve
+from workbench.clients.paths import UNKNOWN, is_absolute, on_windows, resolve
 from workbench.model.limits import MB, NESTING
 from workbench.model.value import Value
-
-UNKNOWN = "\0"
-"""Stands in a word for a part whose value only the shell knew."""
 
 _MOST_STEPS = 2000
 _SHELLS = {"bash", "sh", "zsh", "dash", "ksh", "powershell", "pwsh", "cmd"}

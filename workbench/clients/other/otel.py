@@ -94,10 +94,12 @@ def _tool(transcript: Transcript, span: _Span) -> None:
     transcript.did(name, arguments, outcome, output, kind=kind)
 
 
-READER = Reader(
-    "opentelemetry",
-    Shape.ROWS,
-    lambda row: any("gen_ai.operation.name" in _attributes(span) for span in _spans(row)),
-    _read,
-    r'(?s)\{\s*"(?:resourceSpans|batches)"|.*"gen_ai\.',
+READERS = (
+    Reader(
+        "opentelemetry",
+        Shape.ROWS,
+        lambda row: any("gen_ai.operation.name" in _attributes(span) for span in _spans(row)),
+        _read,
+        r'(?s)\{\s*"(?:resourceSpans|batches)"|.*"gen_ai\.',
+    ),
 )

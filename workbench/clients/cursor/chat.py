@@ -1,42 +1,12 @@
-"""Cursor: its agent transcript, which has no results, and its export, which has no calls."""
+"""Cursor's agent transcript, which has no results, and its export, which has no calls."""
 
 import re
 
 from workbench.clients.exports import sections
-from workbench.clients.profile import Client
 from workbench.clients.record import Record
 from workbench.clients.source import Reader, Shape, Source
-from workbench.clients.tools import kinds
 from workbench.clients.transcript import Transcript
-from workbench.i18n import N_
 from workbench.model.evidence import Fact, Fidelity, Outcome
-
-PROFILE = Client(
-    id="cursor",
-    title="Cursor",
-    call="/",
-    folders=(".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"),
-    home_folders=(".cursor/skills", ".agents/skills", ".claude/skills", ".codex/skills"),
-    fresh=N_("Start a new chat."),
-    copy=N_("Use the copy button under the answer."),
-    log=N_("Choose the newest file in this project's agent-transcripts folder under ~/.cursor/projects."),
-    start=N_("Open the working folder with File > Open Folder, then open the chat."),
-    memory=N_("Turn its memory feature off in its settings, if it has one."),
-    keys=("disable-model-invocation", "paths"),
-    copies_narration=True,
-)
-
-TOOLS = kinds(
-    read="Read ReadFile read_file",
-    search="Glob Grep LS SemanticSearch ReadLints codebase_search list_dir",
-    shell="Shell run_terminal_cmd",
-    write="Write StrReplace Delete EditNotebook ApplyPatch edit_file search_replace delete_file",
-    network="WebSearch WebFetch",
-    mcp="CallMcpTool",
-    agent="Task",
-    internal="TodoWrite",
-    ask="AskQuestion",
-)
 
 
 def _transcript(transcript: Transcript, source: Source) -> None:

@@ -1,44 +1,13 @@
-"""GitHub Copilot in VS Code: its exported chat, and the text that Copy All gives."""
+"""The chat that VS Code exports, and the text that its Copy All gives."""
 
 import re
 
+from workbench.clients.copilot_vscode import TOOLS
 from workbench.clients.exports import sections
-from workbench.clients.profile import Client
 from workbench.clients.record import Record
 from workbench.clients.source import Reader, Shape, Source
-from workbench.clients.tools import kinds
 from workbench.clients.transcript import Transcript
-from workbench.i18n import N_
 from workbench.model.evidence import Fact, Fidelity, Outcome, ToolKind
-
-PROFILE = Client(
-    id="copilot-vscode",
-    title="GitHub Copilot in VS Code",
-    call="/",
-    folders=(".github/skills", ".claude/skills", ".agents/skills"),
-    home_folders=(".copilot/skills", ".claude/skills", ".agents/skills"),
-    fresh=N_("Start a new chat."),
-    copy=N_("Right-click the answer and choose Copy."),
-    log=N_('Run "Chat: Export Chat" from the Command Palette and choose the file that it saves.'),
-    start=N_("Open the working folder with File > Open Folder, then open the chat."),
-    memory=N_("Turn its memory feature off in its settings, if it has one."),
-    keys=("argument-hint", "user-invocable", "disable-model-invocation", "context"),
-    copies_narration=True,
-)
-
-TOOLS = kinds(
-    skill="skill",
-    read="copilot_readFile view",
-    search="copilot_findFiles copilot_findTextInFiles copilot_listDirectory copilot_searchCodebase copilot_getErrors "
-    "copilot_getChangedFiles copilot_listCodeUsages copilot_searchWorkspaceSymbols glob grep rg",
-    shell="run_in_terminal bash powershell",
-    write="copilot_createFile copilot_createDirectory copilot_replaceString copilot_multiReplaceString "
-    "copilot_insertEdit copilot_applyPatch copilot_editNotebook vscode_editFile_internal create edit apply_patch",
-    network="copilot_fetchWebPage vscode_fetchWebPage_internal copilot_githubRepo web_fetch",
-    agent="runSubagent task",
-    internal="manage_todo_list get_terminal_output report_intent copilot_think",
-    ask="vscode_askQuestions copilot_askQuestions ask_user",
-)
 
 _BOOKKEEPING = """
     thinking prepareToolInvocation progressTaskSerialized progressTask progressMessage mcpServersStarting undoStop
@@ -51,6 +20,7 @@ _DENIED, _SKIPPED = 0, 5
 def _export(transcript: Transcript, source: Source) -> None:
     chat = source.document or Record({})
     transcript.proves, transcript.begun, transcript.hidden_call = set(Fact), True, "/"
+    transcript.keeps_folder = True
     transcript.describe(session=chat.text("sessionId"))
     for request in chat.records("requests"):
         transcript.ask(request.text("message", "text"), request.number("timestamp"))

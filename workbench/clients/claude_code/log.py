@@ -1,58 +1,13 @@
-"""Claude Code: its session file, its headless output, and its screen, which is also what /export saves."""
+"""Claude Code's session file and headless output."""
 
 import re
 
-from workbench.clients import screens
-from workbench.clients.profile import Client
+from workbench.clients.claude_code import TOOLS
 from workbench.clients.record import Malformed, Record
 from workbench.clients.source import Reader, Shape, Source
-from workbench.clients.tools import kinds, outcome_of
+from workbench.clients.tools import outcome_of
 from workbench.clients.transcript import Transcript
-from workbench.i18n import N_
 from workbench.model.evidence import Fact, Outcome, ToolKind
-
-PROFILE = Client(
-    id="claude-code",
-    title="Claude Code",
-    call="/",
-    folders=(".claude/skills",),
-    home_folders=(".claude/skills",),
-    command="claude",
-    fresh=N_("Type /clear and press Enter."),
-    copy=N_("Type /copy. If it asks, choose the full response."),
-    log=N_("Choose the newest .jsonl file for this working folder under ~/.claude/projects."),
-    memory=N_("Type /memory and turn auto-memory off."),
-    keys=(
-        "when_to_use",
-        "argument-hint",
-        "arguments",
-        "disable-model-invocation",
-        "user-invocable",
-        "disallowed-tools",
-        "model",
-        "effort",
-        "context",
-        "agent",
-        "background",
-        "hooks",
-        "paths",
-        "shell",
-    ),
-    gutter="●⏺",
-)
-
-TOOLS = kinds(
-    skill="Skill",
-    read="Read NotebookRead",
-    search="Glob Grep LS Search LSP",
-    shell="Bash PowerShell",
-    write="Write Edit MultiEdit NotebookEdit Update",
-    network="WebFetch WebSearch Fetch web_search web_fetch",
-    agent="Agent Task",
-    internal="TodoWrite TodoRead ToolSearch EnterPlanMode ExitPlanMode TaskCreate TaskGet TaskList TaskUpdate "
-    "TaskOutput TaskStop BashOutput KillShell StructuredOutput",
-    ask="AskUserQuestion",
-)
 
 _BOOKKEEPING = """
     mode permission-mode atis-latch tools-used api-request api-request-route api-request-shape api-request-blob
@@ -73,11 +28,15 @@ class _Log:
         self.linked = False
         self.agents: list[str] = []
         self.headless = transcript.source.endswith("headless")
+        # Headless output has no prompts, and no trace of a skill that a prompt called by name.
         transcript.proves = {Fact.READS, Fact.TOOLS} if self.headless else set(Fact)
+        transcript.keeps_folder = True
         source.replay(transcript, self.take)
 
     def take(self, row: Record) -> None:
         transcript, kind = self.transcript, row.text("type")
+        if kind == "progress" and row.get("data", "type") == "agent_progress":
+            self.take(Record({**row.record("data", "message").fields, "isSidechain": True}))
         if kind in self.bookkeeping:
             return
         nested = bool(row.get("isSidechain") or row.get("parent_tool_use_id"))
@@ -171,6 +130,8 @@ class _Log:
         if row.get(details, "backgroundTaskId"):
             outcome = Outcome.UNKNOWN
         self.transcript.result(part.text("tool_use_id"), outcome, output, 0 if outcome is Outcome.OK else None)
+        if "Shell cwd was reset to" in output[-500:]:
+            self.transcript.shell_folder = None
 
     def attachment(self, attachment: Record, nested: bool) -> None:
         transcript = self.transcript
@@ -211,55 +172,6 @@ class _Log:
                 transcript.command(None)
 
 
-def _screen(transcript: Transcript, source: Source) -> None:
-    transcript.hidden_call = "/"
-    lines = screens.conversation(transcript, source.text, r"^[ ▐▛█▜▌]+Claude Code v(\d[\d.]*)$", r"^─{20,}$")
-    width = max(map(len, source.text.split("\n")))
-    aside = r"[✻✽✶✳✢] | {20,}(?:[◐○●◉] |\d\d?:\d\d )|  (?:Read|Ran|Called|Searched|Listed|Wrote|Edited) (?:for |\S+ )?\d+ (?:file|shell|time|pattern|director)"
-    for head, rest in screens.blocks(lines, rf"[❯>●⏺](?: |$)|{aside}"):
-        split = next((at for at, line in enumerate(rest) if line.lstrip().startswith("⎿")), len(rest))
-        shown = [line.strip().removeprefix("⎿").strip() for line in rest[split:]]
-        if head[0] in "❯>":
-            screens.ask(transcript, [head[1:], *rest[:split]])
-        elif head[0] not in "●⏺":
-            if model := re.search(r"\d\d:\d\d(?: [AP]M)? (claude\S+)$", head):
-                transcript.describe(model=model[1])
-            elif re.match(r"  \w", head):
-                transcript.answer = None
-        elif shown and re.match(r". [\w .:-]{1,200}\(", head):
-            _shown_call(transcript, _unwrapped([head, *rest[:split]], width)[2:], shown)
-        else:
-            screens.say(transcript, head[2:], rest[:split], 2)
-        if any(line.startswith("Interrupted") for line in shown[:2]):
-            transcript.end(aborted=True)
-
-
-def _unwrapped(lines: list[str], width: int) -> str:
-    """A word is broken only where it fills the line."""
-    return "".join(line.strip() + ("" if len(line) >= width else " ") for line in lines).strip()
-
-
-def _shown_call(transcript: Transcript, call: str, shown: list[str]) -> None:
-    name, _bracket, given = call.removesuffix(")").partition("(")
-    said = shown[0].removeprefix("Error: ")
-    if said.startswith("Interrupted") or re.match(r"User rejected|Permission to use", said):
-        outcome = Outcome.DENIED
-    elif shown[0].startswith("Error"):
-        outcome = Outcome.ERROR
-    else:
-        outcome = Outcome.UNKNOWN if re.match(r"Running|Waiting|Initializing", said) else Outcome.OK
-    kind = ToolKind.MCP if given.startswith("MCP)") else TOOLS.get(name.lower())
-    if kind is ToolKind.SHELL:
-        screens.shell(transcript, name, given, outcome, shown, 0 if outcome is Outcome.OK else None)
-    elif kind is ToolKind.MCP:
-        transcript.did("mcp__" + name.strip().replace(" - ", "__"), given.removeprefix("MCP)("), outcome, kind=kind)
-    else:
-        key = {ToolKind.SKILL: "skill", ToolKind.READ: "path", ToolKind.WRITE: "path"}.get(
-            kind or ToolKind.OTHER, "shown"
-        )
-        transcript.did(name, {key: given.partition(" · ")[0]}, outcome)
-
-
 def _is_headless(row: Record) -> bool:
     ends = row.get("type") == "result" and "num_turns" in row
     return "session_id" in row and (
@@ -278,10 +190,4 @@ READERS = (
         _Log,
     ),
     Reader("headless", Shape.ROWS, _is_headless, _Log),
-    Reader(
-        "screen",
-        Shape.SCREEN,
-        r"^ ?▐▛.{1,9} Claude Code v\d|^✻ \w+ for \d|^  ⎿[ \xa0]|^❯ \S.*\n(?:[^\n❯●⏺].*\n|\n){1,500}[●⏺] ",
-        _screen,
-    ),
 )

@@ -48,4 +48,4 @@ def _knows(document: Record) -> bool:
     return any("toolUse" in part or ("system_prompt" in document and part.fields.keys() == {"text"}) for part in parts)
 
 
-READER = Reader("strands", Shape.DOCUMENT, _knows, _read, r'(?s).*"toolUse": ?\{\s*"toolUseId"')
+READERS = (Reader("strands", Shape.DOCUMENT, _knows, _read, r'(?s).*"toolUse": ?\{\s*"toolUseId"'),)

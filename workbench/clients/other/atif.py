@@ -10,7 +10,7 @@ from workbench.model.limits import NESTING
 
 def _read(transcript: Transcript, source: Source) -> None:
     trajectory = source.document or Record({})
-    transcript.proves, transcript.begun, transcript.hidden_call = set(Fact), True, "/"
+    transcript.proves, transcript.begun, transcript.hidden_call = set(Fact), True, "/$"
     transcript.version = trajectory.text("agent", "version") or None
     transcript.describe(session=trajectory.text("session_id"), model=trajectory.text("agent", "model_name"))
     if not trajectory.text("schema_version").startswith("ATIF-v1."):
@@ -74,10 +74,12 @@ def _settle(transcript: Transcript, id: str, result: Record) -> None:
     transcript.result(id, outcome, output, exit_code_in(output[:200], r"^(?:Exit code:? |Process exited with code )"))
 
 
-READER = Reader(
-    "atif",
-    Shape.DOCUMENT,
-    lambda document: document.text("schema_version").startswith("ATIF-") and "steps" in document,
-    _read,
-    r'\{\s*"schema_version": ?"ATIF-',
+READERS = (
+    Reader(
+        "atif",
+        Shape.DOCUMENT,
+        lambda document: document.text("schema_version").startswith("ATIF-") and "steps" in document,
+        _read,
+        r'\{\s*"schema_version": ?"ATIF-',
+    ),
 )

@@ -1,8 +1,6 @@
-"""Any client that has no module of its own, and the trace formats that belong to no client."""
+"""Any client that has no package of its own, and the trace formats that belong to no client."""
 
-from workbench.clients.profile import Client
-from workbench.clients.tools import kinds
-from workbench.clients.traces import atif, otel, strands
+from workbench.clients.profile import Client, kinds
 from workbench.i18n import N_
 
 PROFILE = Client(
@@ -15,6 +13,7 @@ PROFILE = Client(
     log=N_("Give an ATIF or OpenTelemetry trace, or paste the paths of the files that it read, one a line."),
     start=N_("Start the client in the working folder."),
     memory=N_("Turn its memory feature off in its settings, if it has one."),
+    readers=("atif", "otel", "strands"),
 )
 
 TOOLS = kinds(
@@ -25,5 +24,3 @@ TOOLS = kinds(
     network="http_request",
     internal="finish think mark_task_complete list_skills task_tracker",
 )
-
-READERS = (atif.READER, otel.READER, strands.READER)

@@ -1,0 +1,48 @@
+"""Claude Code."""
+
+from workbench.clients.profile import Client, kinds
+from workbench.i18n import N_
+
+PROFILE = Client(
+    id="claude-code",
+    title="Claude Code",
+    call="/",
+    folders=(".claude/skills",),
+    home_folders=(".claude/skills",),
+    command="claude",
+    fresh=N_("Type /clear and press Enter."),
+    copy=N_("Type /copy. If it asks, choose the full response."),
+    log=N_("Choose the newest .jsonl file for this working folder under ~/.claude/projects."),
+    memory=N_("Type /memory and turn auto-memory off."),
+    keys=(
+        "when_to_use",
+        "argument-hint",
+        "arguments",
+        "disable-model-invocation",
+        "user-invocable",
+        "disallowed-tools",
+        "model",
+        "effort",
+        "context",
+        "agent",
+        "background",
+        "hooks",
+        "paths",
+        "shell",
+    ),
+    gutter="●⏺",
+    readers=("log", "screen"),
+)
+
+TOOLS = kinds(
+    skill="Skill",
+    read="Read NotebookRead",
+    search="Glob Grep LS Search LSP",
+    shell="Bash PowerShell",
+    write="Write Edit MultiEdit NotebookEdit Update",
+    network="WebFetch WebSearch Fetch web_search web_fetch",
+    agent="Agent Task",
+    internal="TodoWrite TodoRead ToolSearch EnterPlanMode ExitPlanMode TaskCreate TaskGet TaskList TaskUpdate "
+    "TaskOutput TaskStop BashOutput KillShell StructuredOutput",
+    ask="AskUserQuestion",
+)

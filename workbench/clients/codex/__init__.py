@@ -1,0 +1,30 @@
+"""Codex. It reads files and skills with the shell."""
+
+from workbench.clients.profile import Client, kinds
+from workbench.i18n import N_
+
+PROFILE = Client(
+    id="codex",
+    title="Codex",
+    call="$",
+    folders=(".agents/skills", ".codex/skills"),
+    home_folders=(".agents/skills", ".codex/skills"),
+    command="codex",
+    fresh=N_("Type /new and press Enter. If it asks where, press Enter again."),
+    copy=N_("Type /copy and press Enter twice."),
+    log=N_("Choose the newest rollout file under ~/.codex/sessions, or type /export log.md and choose that file."),
+    memory=N_("If you have turned memories on, type /memories and turn them off."),
+    gutter="•",
+    readers=("items", "rollout", "export", "screen"),
+)
+
+TOOLS = kinds(
+    read="view_image read_file",
+    search="list_dir grep_files",
+    shell="exec_command shell shell_command local_shell write_stdin",
+    write="apply_patch",
+    network="web_search web__run",
+    agent="spawn_agent",
+    internal="update_plan wait wait_agent close_agent tool_search list_mcp_resources list_mcp_resource_templates",
+    ask="request_user_input",
+)

@@ -1,0 +1,68 @@
+"""The items in which Codex reports a call that ran, and its headless output, which is made of them."""
+
+from typing import Any
+
+from workbench.clients.record import Malformed, Record
+from workbench.clients.source import Reader, Shape, Source
+from workbench.clients.transcript import Transcript
+from workbench.model.evidence import Outcome
+
+STATUSES = {"completed": Outcome.OK, "failed": Outcome.ERROR, "declined": Outcome.DENIED}
+
+
+def tool_of(item: Record) -> tuple[str, Any]:
+    """The tool and arguments of an item, in the rollout's spelling or the headless one."""
+    match item.text("type").replace("_", "").lower():
+        case "commandexecution":
+            return "exec_command", {"command": item.get("command")}
+        case "filechange":
+            changes = item.get("changes")
+            paths = (
+                list(changes)
+                if isinstance(changes, dict)
+                else [change.text("path") for change in item.records("changes")]
+            )
+            return "apply_patch", {"paths": paths, "changes": changes}
+        case "mcptoolcall":
+            return f"mcp__{item.text('server')}__{item.text('tool')}", item.get("arguments")
+        case "websearch":
+            return "web_search", {"query": item.get("query")}
+    raise Malformed
+
+
+def settle(transcript: Transcript, id: str, item: Record) -> None:
+    outcome = Outcome.ERROR if item.get("result", "isError") else STATUSES.get(item.text("status"), Outcome.UNKNOWN)
+    transcript.result(id, outcome, item.text("aggregated_output"), item.number("exit_code"))
+
+
+def _headless(transcript: Transcript, source: Source) -> None:
+    transcript.keeps_folder = False
+
+    def take(row: Record) -> None:
+        item, kind = row.record("item"), row.text("type")
+        if kind == "thread.started":
+            transcript.describe(session=row.text("thread_id"))
+        elif kind == "turn.started":
+            transcript.turns += 1
+            transcript.finished, transcript.answer = False, None
+        elif kind in ("turn.completed", "turn.failed"):
+            transcript.end(aborted=kind == "turn.failed")
+            transcript.count(row.number("usage", "input_tokens"), row.number("usage", "output_tokens"))
+        elif item.text("type") == "agent_message":
+            transcript.say(item.text("text"))
+        else:
+            id = transcript.call(item.text("id"), *tool_of(item))
+            if kind == "item.completed":
+                settle(transcript, id, item)
+
+    source.replay(transcript, take)
+
+
+READERS = (
+    Reader(
+        "headless",
+        Shape.ROWS,
+        lambda row: row.get("type") == "thread.started" or (row.get("type") == "item.completed" and "item" in row),
+        _headless,
+    ),
+)

@@ -1,0 +1,34 @@
+"""GitHub Copilot CLI."""
+
+from workbench.clients.profile import Client, kinds
+from workbench.i18n import N_
+
+PROFILE = Client(
+    id="copilot-cli",
+    title="GitHub Copilot CLI",
+    call="/",
+    folders=(".github/skills", ".agents/skills", ".claude/skills"),
+    home_folders=(".copilot/skills", ".agents/skills"),
+    command="copilot",
+    fresh=N_("Type /clear and press Enter."),
+    copy=N_("Type /copy and press Enter."),
+    log=N_("Choose events.jsonl in the newest folder under ~/.copilot/session-state."),
+    memory=N_("Turn Copilot Memory off in your Copilot settings on GitHub."),
+    keys=("user-invocable", "disable-model-invocation"),
+    copies_narration=True,
+    gutter="●",
+    readers=("events", "export", "screen"),
+)
+
+TOOLS = kinds(
+    skill="skill",
+    read="view",
+    search="grep glob rg",
+    shell="bash powershell write_bash write_powershell",
+    write="create edit apply_patch str_replace_editor",
+    network="web_fetch web_search",
+    agent="task",
+    internal="report_intent update_todo sql task_complete read_bash list_bash stop_bash read_powershell "
+    "list_powershell stop_powershell fetch_copilot_cli_documentation read_agent list_agents exit_plan_mode",
+    ask="ask_user",
+)

@@ -1,0 +1,60 @@
+"""Copilot CLI's screen."""
+
+import re
+from itertools import takewhile
+
+from workbench.clients import screens
+from workbench.clients.copilot_cli.export import is_denial
+from workbench.clients.source import Reader, Shape, Source
+from workbench.clients.transcript import Transcript
+from workbench.model.evidence import Outcome, ToolKind
+
+
+def _screen(transcript: Transcript, source: Source) -> None:
+    transcript.hidden_call = "/"
+    text = re.sub(r"┃$", "", source.text, flags=re.M)
+    lines = screens.conversation(transcript, text, r"╰─╯╰─╯  Copilot v(\d[\d.]*\d)", r"^(?: [~/A-Z]\S*.*\n)?─{20,}\n❯")
+    notice = r"Tip: |No copilot-instructions|Copied last|Session shared|Operation cancelled|Environment loaded"
+    for head, rest in screens.blocks(transcript, lines, r" [^\s│]{1,3} "):
+        mark, _space, words = head.strip().partition(" ")
+        shown = [line[3:] for line in rest if line.startswith(" │")]
+        outcome = (
+            Outcome.OK
+            if mark != "✗"
+            else Outcome.DENIED
+            if any(map(is_denial, [*shown, *re.split(r"(?=Operation|Permission)", words)]))
+            else Outcome.ERROR
+        )
+        if mark == "❯":
+            screens.ask(transcript, [re.sub(r" \d\d:\d\d$", "", words), *rest])
+        elif skill := re.match(r"skill\(([^)]*)\)(.*)", words):
+            transcript.did("skill", {"skill": skill[1]}, Outcome.UNKNOWN if skill[2] and mark != "✗" else outcome)
+        elif mark != "●" and words.startswith("Shell "):
+            command = takewhile(
+                lambda line: line != "   Approval check", (line for line in rest if line.startswith("   "))
+            )
+            screens.shell(transcript, "bash", " ".join(map(str.strip, command)), outcome, shown or None)
+        elif mark != "●" and (read := re.match(r"Read (.+?)( \d+ lines? read| Path does.*)?$", words)):
+            good = outcome is Outcome.OK and (bool(shown) or "line" in (read[2] or ""))
+            status = Outcome.OK if good else Outcome.ERROR if read[2] or mark == "✗" else Outcome.UNKNOWN
+            transcript.did("view", {"path": read[1], "partial": not re.search(r"[/\\]", read[1])}, status)
+        elif mark != "●" and (write := re.match(r"(Create|Edit) (.+?)(?: [+-]\d+)*$", words)):
+            transcript.did(write[1].lower(), {"path": write[2]}, outcome)
+        elif tool := re.match(r"(\S+) \(MCP: ([^) ]+)", words):
+            transcript.did(f"{tool[2]}-{tool[1]}", "\n".join(shown[:1]), outcome, kind=ToolKind.MCP)
+        elif words.startswith("Operation cancelled"):
+            transcript.end(aborted=True)
+        elif mark == "●" and not shown and not re.match(notice, words):
+            screens.say(transcript, words, rest, 3)
+        elif shown:
+            transcript.answer = None
+
+
+READERS = (
+    Reader(
+        "screen",
+        Shape.SCREEN,
+        r"╰─╯╰─╯  Copilot v\d|^ \[Current\]  Sessions|^ ● skill\(|^ ❯ .* \d\d:\d\d *┃?$| open sidebar · ",
+        _screen,
+    ),
+)

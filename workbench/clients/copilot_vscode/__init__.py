@@ -1,0 +1,34 @@
+"""GitHub Copilot in VS Code."""
+
+from workbench.clients.profile import Client, kinds
+from workbench.i18n import N_
+
+PROFILE = Client(
+    id="copilot-vscode",
+    title="GitHub Copilot in VS Code",
+    call="/",
+    folders=(".github/skills", ".claude/skills", ".agents/skills"),
+    home_folders=(".copilot/skills", ".claude/skills", ".agents/skills"),
+    fresh=N_("Start a new chat."),
+    copy=N_("Right-click the answer and choose Copy."),
+    log=N_('Run "Chat: Export Chat" from the Command Palette and choose the file that it saves.'),
+    start=N_("Open the working folder with File > Open Folder, then open the chat."),
+    memory=N_("Turn its memory feature off in its settings, if it has one."),
+    keys=("argument-hint", "user-invocable", "disable-model-invocation", "context"),
+    copies_narration=True,
+    readers=("chat",),
+)
+
+TOOLS = kinds(
+    skill="skill",
+    read="copilot_readFile view",
+    search="copilot_findFiles copilot_findTextInFiles copilot_listDirectory copilot_searchCodebase copilot_getErrors "
+    "copilot_getChangedFiles copilot_listCodeUsages copilot_searchWorkspaceSymbols glob grep rg",
+    shell="run_in_terminal bash powershell",
+    write="copilot_createFile copilot_createDirectory copilot_replaceString copilot_multiReplaceString "
+    "copilot_insertEdit copilot_applyPatch copilot_editNotebook vscode_editFile_internal create edit apply_patch",
+    network="copilot_fetchWebPage vscode_fetchWebPage_internal copilot_githubRepo web_fetch",
+    agent="runSubagent task",
+    internal="manage_todo_list get_terminal_output report_intent copilot_think",
+    ask="vscode_askQuestions copilot_askQuestions ask_user",
+)

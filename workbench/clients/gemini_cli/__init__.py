@@ -1,0 +1,31 @@
+"""Gemini CLI."""
+
+from workbench.clients.profile import Client, kinds
+from workbench.i18n import N_
+
+PROFILE = Client(
+    id="gemini-cli",
+    title="Gemini CLI",
+    call="/",
+    folders=(".gemini/skills", ".agents/skills"),
+    home_folders=(".gemini/skills", ".agents/skills"),
+    command="gemini",
+    fresh=N_("Type /clear and press Enter."),
+    copy=N_("Type /copy and press Enter."),
+    log=N_("Choose the newest session file in this working folder's chats folder under ~/.gemini/tmp."),
+    memory=N_("Move ~/.gemini/GEMINI.md away during the run: it holds what Gemini remembers."),
+    gutter="✦",
+    readers=("session", "export", "screen"),
+)
+
+TOOLS = kinds(
+    skill="activate_skill",
+    read="read_file read_many_files",
+    search="glob grep_search search_file_content list_directory",
+    shell="run_shell_command",
+    write="write_file replace save_memory",
+    network="web_fetch google_web_search",
+    agent="delegate_to_agent invoke_agent codebase_investigator generalist cli_help",
+    internal="write_todos update_topic enter_plan_mode exit_plan_mode get_internal_docs",
+    ask="ask_user",
+)

@@ -1,0 +1,132 @@
+"""Gemini CLI's session journal and headless output."""
+
+import re
+
+from workbench.clients.record import Malformed, Record
+from workbench.clients.source import Reader, Shape, Source
+from workbench.clients.tools import exit_code_in
+from workbench.clients.transcript import Transcript
+from workbench.model.evidence import Fact, Outcome
+
+INTERRUPTED = "[The previous response was interrupted before it completed.]"
+
+
+def typed_words(transcript: Transcript, text: str) -> str:
+    """The person's words, without the listing of the folder that opens a session."""
+    if not text.startswith("<session_context>"):
+        return text
+    context, _tag, typed = text.partition("</session_context>")
+    if folder := re.search(r"^((?:/|\w:\\).*)[/\\]\n[├└]───", context, re.M):
+        transcript.describe(folder=folder[1])
+    return typed
+
+
+def _settle(transcript: Transcript, id: str, name: str, error: str, output: str) -> None:
+    if error:
+        refused = re.search(r"denied by policy|User denied|Operation Cancelled|policy_violation", error[:300])
+        transcript.result(id, Outcome.DENIED if refused else Outcome.ERROR, error)
+        return
+    transcript.result(id, Outcome.OK, output, exit_code_in(output[-300:], r"^Exit Code: "))
+    if name == "activate_skill" and (
+        found := re.search(r'<activated_skill name="([^"]+)"|^Skill \*\*(.+?)\*\* activated', output)
+    ):
+        folders = re.findall(r"^((?:/|\w:\\).*)[/\\]\n[├└]───", output, re.M)
+        transcript.load(found[1] or found[2], folders[-1] if folders else None, by_user=not transcript.prompts)
+
+
+def respond(transcript: Transcript, id: str, reply: Record) -> None:
+    error = reply.get("response", "error")
+    _settle(transcript, id, reply.text("name"), str(error) if error else "", reply.text("response", "output"))
+
+
+def _session(transcript: Transcript, source: Source) -> None:
+    """A message is written again whenever it changes. Removals are not replayed: they drop rejected calls."""
+    transcript.proves, transcript.keeps_folder = set(Fact), False
+    seen: set[str] = set()
+
+    def take(row: Record) -> None:
+        if "projectHash" in row:
+            transcript.begun = True
+            transcript.describe(session=row.text("sessionId"))
+        id, kind, at = row.text("id"), row.text("type"), row.text("timestamp")
+        is_new = id not in seen
+        seen.add(id)
+        if kind == "user":
+            if is_new and (prompt := typed_words(transcript, row.prose("displayContent") or row.prose("content"))):
+                transcript.ask(prompt, at)
+        elif kind == "gemini":
+            _model_message(transcript, row)
+        elif kind == "info" and row.get("content") == "Request cancelled.":
+            transcript.end(at, aborted=True)
+        elif kind not in ("info", "error", "warning") and not row.fields.keys() & {"projectHash", "$set", "$patch"}:
+            raise Malformed
+        for message in (*row.records("messages"), *row.records("$set", "messages")):
+            if "messages" not in message and (is_new or message.text("id") not in seen):
+                take(message)
+
+    source.replay(transcript, take)
+
+
+def _model_message(transcript: Transcript, message: Record) -> None:
+    tokens, text = message.record("tokens"), message.prose("content")
+    transcript.describe(model=message.text("model"))
+    transcript.count(tokens.number("input"), tokens.total("output", "thoughts"), message.text("id"))
+    if text and text != INTERRUPTED and not message.get("toolCalls"):
+        transcript.say(text)
+        transcript.end(message.text("timestamp"))
+    for call in message.records("toolCalls"):
+        id = call.text("id")
+        if not transcript.knows(id):
+            transcript.call(id, call.text("name"), call.get("args"))
+        for part in call.records("result") if transcript.is_open(id) else ():
+            if "functionResponse" in part:
+                respond(transcript, id, part.record("functionResponse"))
+        if call.text("status") in ("cancelled", "error"):
+            transcript.result(id, Outcome.DENIED if call.text("status") == "cancelled" else Outcome.ERROR)
+
+
+def _headless(transcript: Transcript, source: Source) -> None:
+    transcript.proves, transcript.keeps_folder = set(Fact), False
+    names: dict[str, str] = {}
+
+    def take(row: Record) -> None:
+        id, at = row.text("tool_id"), row.text("timestamp")
+        match row.text("type"):
+            case "init":
+                transcript.begun = True
+                transcript.describe(session=row.text("session_id"), model=row.text("model"))
+            case "message" if row.text("role") == "user":
+                transcript.ask(row.text("content"), at)
+            case "message":
+                transcript.say(row.text("content"), "" if row.get("delta") else None)
+            case "tool_use":
+                names[id] = row.text("tool_name")
+                transcript.call(id, names[id], row.get("parameters"))
+            case "tool_result":
+                error = (
+                    ""
+                    if row.text("status") == "success"
+                    else f"{row.text('error', 'type')}: {row.text('error', 'message')}"
+                )
+                _settle(transcript, id, names.get(id, ""), error, row.text("output"))
+            case "result":
+                transcript.end(at, aborted=row.text("status") != "success")
+                transcript.count(row.number("stats", "input_tokens"), row.number("stats", "output_tokens"))
+            case kind if kind != "error":
+                raise Malformed
+
+    source.replay(transcript, take)
+
+
+def _is_journal(row: Record) -> bool:
+    return ("projectHash" in row and "sessionId" in row) or (row.get("type") == "gemini" and "timestamp" in row)
+
+
+def _is_headless(row: Record) -> bool:
+    return "timestamp" in row and ((row.get("type") == "init" and "session_id" in row) or "tool_id" in row)
+
+
+READERS = (
+    Reader("session", Shape.ROWS, _is_journal, _session),
+    Reader("headless", Shape.ROWS, _is_headless, _headless),
+)

@@ -1,0 +1,37 @@
+"""The conversation that OpenCode's /copy gives."""
+
+import re
+
+from workbench.clients.exports import sections
+from workbench.clients.opencode.session import take_call, take_prompt
+from workbench.clients.source import Reader, Shape, Source
+from workbench.clients.transcript import Transcript
+from workbench.model.evidence import Fact, Fidelity
+
+
+def _export(transcript: Transcript, source: Source) -> None:
+    text = source.text.rstrip()
+    transcript.proves, transcript.begun, transcript.keeps_folder = set(Fact), True, False
+    transcript.describe(session=(re.findall(r"\*\*Session ID:\*\* (\S+)", text[:1000]) or [""])[0])
+    for heading, body in sections(text.removesuffix("---"), r"^---\n\n## (?:User|Assistant(?: \((.*)\))?)\n\n"):
+        if "## User" in heading[0]:
+            take_prompt(transcript, body)
+            continue
+        details = (heading[1] or "").split(" · ")
+        transcript.describe(model="".join(details[1:2]))
+        said, *calls = re.split(r"^\*\*Tool: (.+)\*\*$", body, flags=re.M)
+        transcript.say(said.strip("\n"))
+        if not calls and text.endswith("\n---") and len(details) != 2:
+            transcript.end()
+        # Nothing marks where the agent's thinking ends and its answer begins.
+        transcript.fidelity = Fidelity.NARRATED if said.startswith("_Thinking:_") else Fidelity.EXACT
+        for name, call in zip(calls[::2], calls[1::2], strict=True):
+            given, *result = re.split(r"\n\*\*(Output|Error):\*\*\n```\n", call, maxsplit=1)
+            ending, words = (result[0], result[1].rpartition("\n```")[0]) if result else ("", "")
+            arguments = given.partition("```json\n")[2].rpartition("\n```")[0]
+            take_call(
+                transcript, name, arguments, words if ending == "Output" else None, words if ending == "Error" else ""
+            )
+
+
+READERS = (Reader("export", Shape.EXPORT, r"# .*\n\n\*\*Session ID:\*\* ses_", _export),)

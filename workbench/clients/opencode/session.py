@@ -1,0 +1,121 @@
+"""OpenCode's exported session and headless output."""
+
+import re
+from typing import Any
+
+from workbench.clients.opencode import TOOLS
+from workbench.clients.paths import resolve
+from workbench.clients.record import Malformed, Record
+from workbench.clients.source import Reader, Shape, Source
+from workbench.clients.tools import outcome_of
+from workbench.clients.transcript import Transcript
+from workbench.model.evidence import Fact, Outcome, ToolKind
+
+_BOOKKEEPING = ("step-start", "step-finish", "reasoning", "snapshot", "patch", "retry", "compaction", "agent", "file")
+
+
+def take_prompt(transcript: Transcript, text: str, at: int | None = None) -> None:
+    """A skill that the person calls is stored in place of its name: its text, its folder, and then the prompt."""
+    called = re.search(r"^Base directory for this skill: (.+)\nRelative paths in this skill.*\n*", text, re.M)
+    if called:
+        folder = resolve(called[1].strip())
+        transcript.ask(f"/{folder.rpartition('/')[2]} {text[called.end() :]}".strip(), at)
+        transcript.load("", folder, by_user=True)
+    elif re.fullmatch(r'"(?:[^"\\]|\\.)*+"', text, re.S):
+        transcript.ask(text[1:-1].replace('\\"', '"'), at)  # as `opencode run` stores it
+    else:
+        transcript.ask(text, at)
+
+
+def take_call(
+    transcript: Transcript, name: str, given: Any, output: str | None, error: str, code: int | None = None
+) -> None:
+    outcome = Outcome.UNKNOWN if output is None else Outcome.OK
+    if error:
+        outcome = Outcome.DENIED if outcome_of(error) is Outcome.DENIED else Outcome.ERROR
+    kind = ToolKind.MCP if name not in TOOLS and "_" in name else None
+    transcript.did(name, given, outcome, error or output, code, kind)
+    if name == "skill" and output and (found := re.findall(r"^Base directory for this skill: (.+)", output, re.M)):
+        named = re.match(r'<skill_content name="([^"]+)"', output)
+        transcript.load(named[1] if named else "", found[-1].strip())
+    if error.startswith("The user rejected"):
+        transcript.end(aborted=True)
+
+
+def _part(transcript: Transcript, part: Record) -> None:
+    kind, state = part.text("type"), part.record("state")
+    if kind == "tool":
+        output = state.text("output") if state.text("status") == "completed" else None
+        take_call(
+            transcript,
+            part.text("tool"),
+            state.get("input"),
+            output,
+            state.text("error"),
+            state.number("metadata", "exit"),
+        )
+    elif kind == "text":
+        transcript.say(part.text("text"), "")
+    elif kind == "step-start":
+        transcript.answer, transcript.finished = None, False
+    elif kind == "step-finish":
+        tokens = part.record("tokens")
+        transcript.count(
+            tokens.total("input") + tokens.record("cache").total("read", "write"), tokens.total("output", "reasoning")
+        )
+    elif kind not in _BOOKKEEPING:
+        transcript.doubt()
+
+
+def _session(transcript: Transcript, source: Source) -> None:
+    session = source.document or Record({})
+    transcript.proves, transcript.begun, transcript.keeps_folder = set(Fact), True, False
+    transcript.describe(session=session.text("info", "id"), folder=session.text("info", "directory"))
+    transcript.made_by(session.text("info", "version"), 1)
+    for message in session.records("messages"):
+        info, parts = message.record("info"), list(message.records("parts"))
+        if info.text("role") == "user":
+            if typed := [
+                part.text("text") for part in parts if part.text("type") == "text" and not part.get("synthetic")
+            ]:
+                take_prompt(transcript, "\n".join(typed), info.number("time", "created"))
+            for part in parts:
+                if part.text("type") == "file" and part.text("url").startswith("file:"):
+                    transcript.read(part.text("url"))
+                elif part.text("type") not in ("text", *_BOOKKEEPING):
+                    transcript.doubt()
+            continue
+        if info.text("role") != "assistant" or "parts" not in message:
+            raise Malformed
+        transcript.describe(model=info.text("modelID"))
+        transcript.answer, transcript.finished = None, False
+        for part in parts:
+            _part(transcript, part)
+        if info.text("finish") == "stop" or info.get("error") or transcript.finished:
+            transcript.end(info.number("time", "completed"), aborted=bool(info.get("error")))
+
+
+def _headless(transcript: Transcript, source: Source) -> None:
+    # It has no opening row, so a copy that lacks its first steps looks the same as a whole one.
+    transcript.keeps_folder = False
+
+    def take(row: Record) -> None:
+        transcript.describe(session=row.text("sessionID"))
+        _part(transcript, row.record("part"))
+        if row.text("type") == "step_finish" and row.text("part", "reason") == "stop":
+            transcript.turns += 1
+            transcript.end()
+
+    source.replay(transcript, take)
+
+
+READERS = (
+    Reader(
+        "session",
+        Shape.DOCUMENT,
+        lambda document: document.text("info", "id").startswith("ses_") and "messages" in document,
+        _session,
+        r'\{\s*"info": ?\{\s*"id": ?"ses_',
+    ),
+    Reader("headless", Shape.ROWS, lambda row: "sessionID" in row and "part" in row, _headless),
+)

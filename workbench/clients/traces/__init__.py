@@ -1,1 +1,0 @@
-"""Trace formats that any agent may write."""
