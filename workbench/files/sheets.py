@@ -16,7 +16,7 @@ CELL_CHARACTERS = 32_767
 _ROWS = 1_048_576
 _SPARE_ROWS = 1_000
 # Apostrophes are guarded too, so that taking one off again always gives the text back.
-_FORMULA = re.compile(r"'*[=+\-@\t\r]|\s+[=+\-@]")
+_FORMULA = re.compile(r"'*(?:\s*[=+\-@]|[\t\r\n])")
 
 
 class Sheet(Value, frozen=True):

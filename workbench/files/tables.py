@@ -21,7 +21,7 @@ WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x1f"
 _HEADER_WITHIN = 100
-_GUARDED = re.compile(r"'('*[=+\-@\t\n].*|\s+[=+\-@].*)|=\"([^\"]*)\"", re.DOTALL)
+_GUARDED = re.compile(r"'('*(?:\s*[=+\-@]|[\t\n]).*)|=\"([^\"]*)\"", re.DOTALL)
 _YES = ("yes", "y", "true", "1", "はい", "あり", "有", "○", "〇", "◯", "是", "✓")
 _NO = ("no", "n", "false", "0", "いいえ", "なし", "無", "×", "✕", "否", "✗")
 

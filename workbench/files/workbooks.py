@@ -31,9 +31,11 @@ def read_sheets(data: bytes, path: Path) -> dict[str, list[list[str]]]:
     """The rows of every visible sheet, from A1 on."""
     try:
         formats = _survey(zipfile.ZipFile(io.BytesIO(data)), path) if data.startswith(b"PK") else {}
+        # calamine refuses to look for merged cells in an OpenDocument file.
+        merges = b"opendocument" not in data[:100]
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
-            each.name: _grid(book.get_sheet_by_name(each.name), formats.get(each.name, {}))
+            each.name: _grid(book.get_sheet_by_name(each.name, load_merged_cells=merges), formats.get(each.name, {}))
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
         }

@@ -31,6 +31,8 @@ def parse_yaml(text: str, place: str) -> Any:
     try:
         documents = _Builder(PARSER(text).get_event, place).documents()
     except yaml.MarkedYAMLError as error:
+        if "nesting" in (error.problem or ""):
+            raise too_deep(place) from None
         # An unclosed quote or bracket is noticed far below the line that opened it.
         unclosed = error.context_mark and "block" not in (error.context or "")
         mark = error.context_mark if unclosed else error.problem_mark

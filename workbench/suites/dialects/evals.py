@@ -64,14 +64,13 @@ def _fill(case: ImportedCase, entry: dict[str, Any]) -> None:
     files = first(entry, ("files", "input_files"))
     case.attach([{"path": name, "content": text} for name, text in files.items()] if isinstance(files, dict) else files)
     _routing(case, entry)
-    before = dict(case.fields)
     for key in _CHECKS:
         for check in listed(entry.get(key)):
             _check(case, check)
     outcome = first(entry, _OUTCOME)
     if outcome is not None and heading(as_text(outcome)) not in _TRIGGER_LABELS:
-        # Beside a list of checks it only describes a good answer. Alone, it is the check.
-        if case.fields == before:
+        # Beside a list of checks it only describes a good answer. Otherwise it is a check itself.
+        if not any(isinstance(entry.get(key), list) and entry[key] for key in _CHECKS):
             case.ask(outcome)
         case.fields["reference"] = "\n".join(texts(outcome)) or None
     for key, value in entry.items():
