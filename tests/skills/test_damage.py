@@ -148,10 +148,9 @@ def test_a_file_that_is_not_there_is_refused():
 
 
 def test_inline_instructions_hold_all_the_knowledge_and_no_frontmatter():
-    text = inline_instructions(Skill("demo", LOANS.files | {"logo.png": b"\x89PNG\0"}))
+    text = inline_instructions(Skill("demo", LOANS.files | {"logo.png": b"\x89PNG\0", ".env": b"KEY=1"}))
     assert all(sentence.text in text for sentence in sentences(LOANS))
-    assert "description:" not in text
-    assert "PNG" not in text
+    assert [word for word in ("description:", "PNG", "KEY") if word in text] == []
 
 
 def test_a_rule_stated_twice_has_a_twin_and_a_look_alike_is_none():

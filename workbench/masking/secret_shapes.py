@@ -18,7 +18,7 @@ _TOKENS = (
     r"(?:AKIA|ASIA)[0-9A-Z]{16,}",
     r"(?:AIza|GOCSPX-|ATATT|ya29\.)[\w=-]{20,}",
     r"SG\.[\w-]{16,}\.[\w-]{16,}",
-    r"(?<!-)eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
+    r"(?<![_-])eyJ[\w-]{8,}+\.[\w-]{8,}+\.[\w-]*",
     r"(?<=hooks\.slack\.com/services/)[\w/]{20,}",
     r"(?<=/api/webhooks/)\d+/[\w-]{20,}",
 )
@@ -26,7 +26,10 @@ TOKEN_HINTS = (
     r"sk-|k_live_|k_test_|gh[pousr]_|github_pat_|hf_|npm_|gsk_|whsec_|shpat_|dop_v1_|lin_api_|ntn_|glpat-|xai-|pplx-"
     r"|pypi-|xox|xapp-|akia|asia|aiza|gocspx-|atatt|ya29\.|sg\.|eyj|hooks"
 )
-PASSWORD_HINTS = r"pass|pwd|secret|token|key|credential|auth|bearer|cookie|sig|://|-u |--user|パスワード|密碼|密码"
+PASSWORD_HINTS = (
+    r"pass[wp]|_pass|pwd|secret|token|key(?:(?<=[\w&?-]key)|(?<=\w key))|credential|_auth|authorization|bearer|cookie"
+    r"|sig=|signature=|://|curl |パスワード|密碼|密码"
+)
 
 _NAMES = (
     r"pass(?:word|wd|phrase)|(?-i:_PASS)|(?:db|smtp|user|admin)_pass|pwd|(?<!read_)secret|token|credentials?|_auth"
@@ -51,7 +54,7 @@ _IN_PLACE = (
     r"(?i)\bcookie\\?[\"']?: *\\?[\"']?([\w.-]{1,100}=[^\n\"'\\]+)",
     r"\bcurl [^\n]{0,200}?(?<= )(?:-u|--user) +[\"']?[^\s:]{1,100}:([^\s\"'\\]+)",
 )
-_STAND_IN = r"(?i)\$\{|\$\(|(?-i:\$[A-Z_]+$)|[<{\[]|%\w+%$|[*x.…-]+$|(?:true|false|null|none|str|string)$|[\w.]+[(\[]"
+_STAND_IN = r"(?i)\$\{|\$\(|(?-i:\$[A-Z_]+$)|[<{\[]|%\w+%$|[*x.…(-]+$|(?:true|false|null|none|str|string)$|[\w.]+[(\[]"
 _PLAIN_WORD = r"[^\W\d_A-Z]*+$|[A-Z][a-z]*+$|[A-Z]++$|[a-z]++(?:-[a-z]++)++$"
 
 _LOCAL = r"A-Za-z0-9\u00c0-\u052f"

@@ -43,6 +43,9 @@ def inline_instructions(skill: Skill, without_files: tuple[str, ...] = ()) -> st
 
 
 def _is_knowledge(name: str, data: bytes) -> bool:
+    """Prose, data and scripts. Not pictures or licences, nor a hidden file such as .env, which may hold keys."""
+    if "/." in "/" + name:
+        return False
     return is_prose(name) or (b"\0" not in data and not name.lower().endswith((".md", ".txt", ".pdf", "license")))
 
 

@@ -107,8 +107,8 @@ def _breaks(above: str, below: str) -> bool:
 
 def _split(text: str, start: int, end: int, line: int) -> Iterator[Span]:
     stops = [stop.end() for stop in _STOPS.finditer(text, start, end) if _ends_sentence(stop, end)]
-    for stop in (*stops, end):
-        if any(letter.isalpha() for letter in text[start:stop]):
+    for previous, stop in pairwise((start, *stops, end)):
+        if any(letter.isalpha() for letter in text[previous:stop]):
             yield Span(start, stop, line)
             following = stop + _width(_WRAP, text, stop)
             while following < end and text[following].isspace():

@@ -11,7 +11,7 @@ from workbench.model.problem import Problem
 from workbench.model.value import Value
 
 ENTRY = "SKILL.md"
-LITTER = frozenset({".git", ".hg", ".svn", ".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"})
+LITTER = frozenset({".git", ".hg", ".svn", ".venv", ".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"})
 
 
 class Source(Value, frozen=True):

@@ -149,8 +149,8 @@ def _walk(
 
 
 def _is_litter(name: str, last: str) -> bool:
-    # A repository that appears is the agent's doing.
-    return name in _CLIENT_LITTER or (is_litter(last) and last != ".git")
+    # A repository or an environment that appears is the agent's doing.
+    return name in _CLIENT_LITTER or (is_litter(last) and last not in (".git", ".hg", ".svn", ".venv"))
 
 
 def _is_folder(status: os.stat_result) -> bool:
