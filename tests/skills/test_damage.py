@@ -38,6 +38,7 @@ def without(skill, sentence):
         ),
         ("Code: X-1\nReport it to\nAccounts.", ["Code: X-1", "Report it to Accounts."]),
         ("# Title\n\n```\nCode here.\n```\n<rules>\nBe brief.\n</rules>", ["Be brief."]),
+        ("---\rname: a\r---\r- One\r- Two", ["One", "Two"]),
         ("| a | b |\n|---|---|\n| bug | P2 |", ["| bug | P2 |"]),
     ],
 )

@@ -51,6 +51,8 @@ def test_a_sound_skill_has_no_findings(make, text):
         (head(NAME, "description: 請求書を要約します。").encode("cp932"), "error", 3, "UTF-8"),
         (head(NAME, "description: Use when: anyone waves"), "error", 3, "colon"),
         (head(NAME, 'description: "Says hello'), "error", 3, "YAML"),
+        (head("name:\xa0demo", DESCRIPTION), "error", 2, "looks like"),
+        (head(NAME, "description：挨拶する"), "error", 3, "looks like"),
         (head("- a"), "error", 2, "YAML"),
         (head(NAME, "description: " + "[" * 5000), "error", 2, "YAML"),
         (head(NAME, "description: Tags with #hello"), "warning", 3, "#"),

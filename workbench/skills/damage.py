@@ -11,7 +11,7 @@ from workbench.model.problem import Problem
 from workbench.model.skill import Skill
 from workbench.skills.cutting import cut
 from workbench.skills.loading import description_and_body
-from workbench.skills.prose import CJK, bare, is_prose, spans
+from workbench.skills.prose import CJK, bare, is_prose, spans, with_line_feeds
 from workbench.skills.source import entry_of
 
 _CJK_OR_WORD = re.compile(rf"[{CJK}]|[^\s{CJK}]+")
@@ -66,7 +66,7 @@ def _without_sentence(skill: Skill, sentence: str) -> dict[str, bytes]:
     """Wherever it stands as a sentence; failing that, wherever its words stand, code and data files included."""
     readable = {name: data for name, data in skill.files.items() if _is_knowledge(name, data)}
     encodings = {name: encoding_of(data) for name, data in readable.items()}
-    texts = {name: data.decode(encodings[name], errors="replace") for name, data in readable.items()}
+    texts = {name: with_line_feeds(data.decode(encodings[name], "replace")) for name, data in readable.items()}
     places = {name: _as_sentence(text, sentence) for name, text in texts.items() if is_prose(name)}
     if not any(places.values()):
         places = {name: _as_words(text, sentence) for name, text in texts.items()}

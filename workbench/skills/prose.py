@@ -47,6 +47,11 @@ def is_prose(file: str) -> bool:
     return lower.endswith((".md", ".markdown", ".mdx", ".txt")) and not legal
 
 
+def with_line_feeds(text: str) -> str:
+    """Lines that end in a lone CR end in LF instead. CRLF stays, so that a damaged copy keeps its line ends."""
+    return re.sub(r"\r(?!\n)", "\n", text)
+
+
 def unwrapped(text: str) -> str:
     return _WRAP.sub(" ", _CJK_WRAP.sub("", text)).strip()
 

@@ -7,7 +7,7 @@ from math import fsum, log, sqrt
 from workbench.files.text import decode
 from workbench.model.skill import Skill
 from workbench.model.value import Value
-from workbench.skills.prose import bare, is_prose, spans, unwrapped
+from workbench.skills.prose import bare, is_prose, spans, unwrapped, with_line_feeds
 from workbench.skills.source import entry_of
 from workbench.skills.vocabulary import words
 
@@ -30,7 +30,7 @@ def sentences(skill: Skill) -> list[Sentence]:
     entry = entry_of(skill.files)
     found = []
     for file in sorted(filter(is_prose, skill.files), key=lambda file: file != entry):
-        text = decode(skill.files[file])
+        text = with_line_feeds(decode(skill.files[file]))
         found += [Sentence(file, span.line, unwrapped(text[span.start : span.end])) for span in spans(text)]
     return found
 

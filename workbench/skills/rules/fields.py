@@ -13,6 +13,7 @@ SPECIFIED = ("name", "description", "license", "compatibility", "metadata", "all
 
 _LONGEST = {"name": 64, "description": 1024, "compatibility": 500}
 _UNQUOTED_COLON = re.compile(r"""\s*+(?:[\w-]+: ++)?+[^\s"'\[{|>#].*?:(?:\s|$)""")
+_LOOK_ALIKE = re.compile(r"[a-z_-]+(?:：|:[\xa0\u3000])")
 _NOT_TEXT = N_('"{0}" must be plain text. Write it on one line, in double quotes.')
 
 
@@ -26,7 +27,7 @@ def check(subject: Subject) -> Iterator[Finding]:
     if frontmatter is None:
         return
     if frontmatter.fault is not None:
-        yield _unreadable(subject.text.split("\n")[frontmatter.fault - 1], frontmatter.fault)
+        yield _unreadable(subject.text.split("\n"), frontmatter.fault)
         return
     for key, line in frontmatter.repeated.items():
         yield error(N_('"{0}" is given twice. Keep one.'), key, line=line)
@@ -42,8 +43,13 @@ def check(subject: Subject) -> Iterator[Finding]:
     yield from _optional(fields)
 
 
-def _unreadable(text: str, line: int) -> Finding:
-    if _UNQUOTED_COLON.match(text):
+def _unreadable(lines: list[str], line: int) -> Finding:
+    # YAML may stumble only on the line after the one at fault.
+    for number, text in enumerate(lines[: line + 1], 1):
+        if _LOOK_ALIKE.match(text):
+            words = N_("The colon or the space after this key only looks like a plain one. Type both again.")
+            return error(words, line=number)
+    if _UNQUOTED_COLON.match(lines[line - 1]):
         return error(N_("A colon inside this value breaks the line. Put the whole value in double quotes."), line=line)
     words = N_('This is not valid YAML. Write each setting as key: "value", with straight quotes and no tabs.')
     return error(words, line=line)
