@@ -19,7 +19,7 @@ def log_command(file: Path, as_json: bool) -> None:
         say_json(_facts(evidence))
         return
     lines = [
-        " ".join(filter(None, [evidence.source, evidence.client_version, *evidence.models])),
+        logs.origin(evidence),
         *(f"> {prompt}" for prompt in evidence.prompts or ()),
         *(f"{status.symbol} {text}" for status, text in logs.timeline(evidence)),
         evidence.response,

@@ -1,29 +1,37 @@
 """Opening the app."""
 
 import sys
+from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 import click
 
 from workbench.desks import runs
 from workbench.i18n import _
 from workbench.model.problem import Problem
-from workbench.model.run import Run
+
+if TYPE_CHECKING:
+    from workbench.ui.kit.page import Page
 
 
-def need_terminal() -> None:
+def open_app(first: "Callable[[], Page] | None" = None) -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise Problem(_('The app needs a terminal. Start it in one, or see "workbench --help" for the commands.'))
-
-
-def open_app(run: Run | None = None) -> None:
-    need_terminal()
     from workbench.ui.launch import launch
 
-    sys.exit(launch(run))
+    if status := launch(first):
+        raise click.exceptions.Exit(status)
 
 
 @click.command("open")
 @click.argument("run")
 def open_command(run: str) -> None:
     """Open the app at a run's next trial."""
-    open_app(runs.find(run))
+    found = runs.find(run)
+
+    def first() -> "Page":
+        from workbench.ui.routes import walk_page
+
+        return walk_page(found, brief=False)
+
+    open_app(first)

@@ -16,6 +16,7 @@ COMMANDS = {
     "open": "opening",
     "check": "inputs",
     "cases": "inputs",
+    "template": "inputs",
     "log": "logs",
     "start": "starting",
     "import": "starting",
@@ -24,8 +25,15 @@ COMMANDS = {
     "record": "trials",
     "amend": "amending",
     "mark": "marking",
-    "runs": "runs",
+    "auto": "auto",
+    "review": "review",
     "report": "reporting",
+    "runs": "runs",
+    "rename": "runs",
+    "archive": "runs",
+    "delete": "runs",
+    "handover": "teams",
+    "merge": "teams",
 }
 """A command's function is `<name>_command` in the module named here."""
 

@@ -10,8 +10,9 @@ from workbench.desks.retries import standing
 from workbench.i18n import _
 from workbench.model.facts import Decision, Exclusion, Measure, Note
 from workbench.model.problem import Problem
+from workbench.model.reasons import Why
 from workbench.model.run import Run, Trial
-from workbench.model.status import CheckName, Status
+from workbench.model.status import CheckName
 from workbench.store import attempts, facts, frozen, walks
 from workbench.store.database import writing
 
@@ -56,12 +57,11 @@ def rival_answers(run: Run, trial: Trial) -> list[str]:
     from workbench.grading.differences import candidates
 
     attempt = standing(run, trial.number)
-    if attempt is None or attempt.grade.check(CheckName.ANSWER).status is not Status.UNVERIFIED:
+    if attempt is None or attempt.grade.check(CheckName.ANSWER).reason.code is not Why.SEVERAL_ANSWERS:
         return []
     if facts.of_run(run, Decision, attempt=attempt.id):
         return []
-    found = candidates(frozen.case(run, trial.case), attempts.material(run, attempt.id).evidence)
-    return found if len(found) > 1 else []
+    return candidates(frozen.case(run, trial.case), attempts.material(run, attempt.id).evidence)
 
 
 def choose_final(run: Run, trial: Trial, choice: int) -> None:

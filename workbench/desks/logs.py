@@ -58,3 +58,7 @@ def gaps(evidence: Evidence) -> str | None:
     """What the source cannot show in full."""
     unseen = [_(words) for fact, words in _FACTS.items() if fact not in evidence.whole]
     return _("This log cannot show all {facts}.").format(facts=_(", ").join(unseen)) if unseen else None
+
+
+def origin(evidence: Evidence) -> str:
+    return " · ".join(filter(None, [evidence.source, evidence.client_version, *evidence.models]))

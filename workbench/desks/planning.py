@@ -9,10 +9,12 @@ from msgspec.structs import replace
 
 from workbench.clients.registry import client
 from workbench.desks import allocation
+from workbench.desks.briefing import stale_copies
 from workbench.desks.presets import Design, plan_of
 from workbench.desks.prompts import prompt_of
 from workbench.desks.variants import Variants, variants_of
 from workbench.files.bundled import SCORECARDS
+from workbench.files.places import file_name
 from workbench.i18n import _, ngettext
 from workbench.model import limits
 from workbench.model.asks import needs_log
@@ -26,6 +28,7 @@ from workbench.suites.reading import read_suite
 from workbench.suites.templates import read_template
 
 DEFAULT_TEMPLATE = SCORECARDS / "porting.yaml"
+Findings = tuple[Finding, ...] | None
 
 
 class Request(Value, frozen=True):
@@ -52,14 +55,15 @@ class Proposal(Value, frozen=True):
 
 def propose(request: Request) -> Proposal:
     profile = client(request.target.client)
-    suite = _in_split(read_suite(request.suite), request.settings.split)
+    whole = read_suite(request.suite)
+    suite = _in_split(whole, request.settings.split)
     skill_path = request.skill or skill_beside(request.suite, suite)
-    skill, findings = _read_skill(skill_path, profile.id) if skill_path else (None, None)
+    skill, findings = _read_skill(skill_path, profile.id, request.suite) if skill_path else (None, None)
     name = skill.name if skill else suite.skill
     plan = plan_of(request.design, suite)
-    settings = _settled(request.settings, plan)
+    settings = _settled(request.settings, plan, leaves_cases_out=len(suite.cases) < len(whole.cases))
     trials = _count_trials(suite, plan, settings)
-    variants = variants_of(skill, suite, plan, settings.seed or 0)
+    variants = variants_of(skill, suite, plan, settings.seed or 0, request.suite)
     explicit = settings.invoke is Invoke.EXPLICIT
     prompts = tuple(prompt_of(case, suite, name, explicit=explicit, call=profile.call) for case in suite.cases)
     template = read_template(request.template)
@@ -107,11 +111,11 @@ def skill_beside(path: Path, suite: Suite) -> Path | None:
     return next((place for place in places if place.name == suite.skill and (place / "SKILL.md").is_file()), None)
 
 
-def _read_skill(path: Path, client_id: str) -> tuple[Skill, tuple[Finding, ...]]:
+def _read_skill(path: Path, client_id: str, *gold: Path) -> tuple[Skill, tuple[Finding, ...]]:
     from workbench.skills.format import check_skill
     from workbench.skills.loading import load_skill
 
-    return load_skill(path), tuple(check_skill(path, client_id))
+    return load_skill(path, leave_out=gold), tuple(check_skill(path, client_id))
 
 
 def _in_split(suite: Suite, split: Split | None) -> Suite:
@@ -123,7 +127,7 @@ def _in_split(suite: Suite, split: Split | None) -> Suite:
     raise Problem(message.format(split=split))
 
 
-def _settled(settings: Settings, plan: Plan) -> Settings:
+def _settled(settings: Settings, plan: Plan, *, leaves_cases_out: bool) -> Settings:
     """Skills are called by name unless the plan is about whether, or which, skill gets chosen."""
     about_choice = any(c.pool or c.source for c in plan.conditions) or (
         plan.name != "damage"
@@ -132,6 +136,7 @@ def _settled(settings: Settings, plan: Plan) -> Settings:
     )
     return replace(
         settings,
+        split=settings.split if leaves_cases_out else None,
         invoke=settings.invoke or (Invoke.AUTO if about_choice else Invoke.EXPLICIT),
         seed=secrets.randbelow(1_000_000) if settings.seed is None else settings.seed,
     )
@@ -163,10 +168,23 @@ def _warnings(request: Request, setup: Setup, suite: Suite) -> list[str]:
         warnings.append(_("Both the description and the body differ between versions, so either may be the cause."))
     if "holdout" in setup.hashes:
         warnings.append(_("This run uses the holdout cases. Every use is counted in the report."))
-    if setup.skill and request.origin is Origin.GRADED:
-        from workbench.skills.copies import other_copies
-
-        own = Path(setup.settings.own_folder) if setup.settings.own_folder else None
-        message = _("Another copy of the skill lies in {path}, where the client looks too. Move it away first.")
-        warnings += [message.format(path=path) for path in other_copies(setup.skill, request.target.client, own)]
+    if setup.plan.name == "damage" and not suite.rules:
+        warnings.append(_("No rule is ticked, so none is removed. Tick the skill's rules in the case editor."))
+    if request.origin is Origin.GRADED:
+        warnings += stale_copies(setup.skill, request.target.client, setup.settings.own_folder)
     return warnings
+
+
+def findings_of(skill: Path | None, client_id: str) -> Findings:
+    return _read_skill(skill, client_id)[1] if skill else None
+
+
+def likely_minutes(proposal: Proposal) -> int:
+    """A rule of thumb: a minute for each trial, and half as much again where the client is restarted for each."""
+    return proposal.trials if len(proposal.setup.plan.conditions) == 1 else proposal.trials * 3 // 2
+
+
+def name_for(proposal: Proposal) -> str:
+    setup = proposal.setup
+    plan = "" if setup.plan.name == "port" else setup.plan.name
+    return file_name("-".join(filter(None, [(setup.skill or setup.suite)[:30], proposal.target.client, plan])))

@@ -1,7 +1,13 @@
 """What the walk-through says of the trial that was just saved."""
 
+from contextlib import suppress
+
+from workbench.desks import retries, runs
+from workbench.desks.recording import Submission, record
+from workbench.desks.walk import Turn, next_turn
 from workbench.i18n import _
 from workbench.model.facts import Attempt
+from workbench.model.problem import Problem
 from workbench.model.run import Run
 from workbench.model.status import CheckName, Status, Verdict
 from workbench.model.value import Value
@@ -31,3 +37,12 @@ def receipt(run: Run, attempt: Attempt) -> Receipt:
     if grade.taint:
         parts.insert(0, (f"! {_('tainted')}", Status.BLOCKED))
     return Receipt(attempt.trial, [(saved, None), *parts], why_not(grade, attempt.verdict))
+
+
+def save_and_go_on(run: Run, number: int, submission: Submission) -> tuple[Turn | None, Receipt]:
+    """After an infrastructure error the same trial comes back, while it has retries left."""
+    attempt = record(run, runs.find_trial(run, number), submission)
+    if attempt.verdict is Verdict.INFRA_ERROR:
+        with suppress(Problem):
+            retries.reopen(run, number)
+    return next_turn(run), receipt(run, attempt)

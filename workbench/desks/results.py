@@ -4,18 +4,35 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from workbench.desks.amending import rival_answers
 from workbench.desks.people import stamp
+from workbench.desks.scorecards import Sheet, sheet_of
+from workbench.i18n import _
 from workbench.model.evidence import Evidence
 from workbench.model.facts import Look, Note
 from workbench.model.grade import Difference
-from workbench.model.run import Run, Trial
+from workbench.model.run import Origin, Run, Trial
 from workbench.model.status import CheckName, Status
 from workbench.model.value import Value
 from workbench.reports import policy
 from workbench.reports.record import Record, Result, load, load_case
 from workbench.reports.report import RunReport, TrialReport
+from workbench.reports.scorecard import target_of
 from workbench.reports.trials import later_attempts, trial_reports
-from workbench.store import attempts, facts, frozen
+from workbench.store import attempts, facts, frozen, runs, walks
+
+
+class Overview(Value, frozen=True):
+    """A run for the app's own screens: nothing in it is masked."""
+
+    run: Run
+    target: str
+    waiting: int
+    has_rubric: bool
+    unreviewed: int
+    report: RunReport | None
+    sheet: Sheet | None
+    caveat: str
 
 
 class Detail(Value, frozen=True):
@@ -26,7 +43,7 @@ class Detail(Value, frozen=True):
     history: list[str]
     advice: str | None
     evidence: Evidence | None
-    marker: bool
+    needs_final: bool
     gold: str | None = None
     response: str | None = None
     differences: Sequence[Difference] = ()
@@ -44,15 +61,30 @@ def note_look(record: Record) -> Record:
     return replace(record, looks=[*record.looks, look])
 
 
-def would_be_early_look(run: Run) -> bool:
-    return len(run.conditions) > 1 and policy.is_early_look(load(run))
-
-
-def overview(run: Run) -> RunReport:
-    """A run's report for the app's own screens."""
+def overview(run: Run, *, look_early: bool = False) -> Overview:
+    """With results that would be an early look held back, unless `look_early`."""
     from workbench.reports.build import build
 
-    return build([note_look(load(run))]).runs[0]
+    run = runs.with_id(run.id) or run
+    record = load(run)
+    held_back = policy.is_early_look(record) and not look_early
+    report = None if held_back else build([note_look(record)]).runs[0]
+    unlogged = report and report.passes_without_log and run.setup.origin is not Origin.IMPORTED
+    caveat = (
+        "\n" + _("Passes with no log to check: {count}.").format(count=report.passes_without_log)
+        if report and unlogged
+        else ""
+    )
+    return Overview(
+        run=run,
+        target=target_of(run.target).title,
+        waiting=walks.of_run(run).waiting,
+        has_rubric=any(case.gold.rubric for case in record.cases.values()),
+        unreviewed=sum(map(policy.awaits_review, record.results)),
+        report=report,
+        sheet=None if held_back else sheet_of(run, record),
+        caveat=caveat,
+    )
 
 
 def reports_of(run: Run, numbers: Sequence[int]) -> list[TrialReport]:
@@ -65,7 +97,7 @@ def reports_of(run: Run, numbers: Sequence[int]) -> list[TrialReport]:
 
 
 def detail(run: Run, trial: Trial) -> Detail:
-    from workbench.grading.gates import advice
+    from workbench.grading.gates import advice, gate_name
 
     results = load_case(run, trial.case)
     result = next(result for result in results if result.trial == trial)
@@ -75,10 +107,10 @@ def detail(run: Run, trial: Trial) -> Detail:
     shown = Detail(
         report=report,
         prompt=frozen.prompt(run, trial.case).text,
-        history=[*(text for _kind, text in later_attempts(result.attempts)), *notes],
-        advice=advice(report.gate, result.grade) if report.gate else None,
+        history=[*(text for _kind, text in later_attempts(result.attempts)), *filter(None, [result.excluded]), *notes],
+        advice=f"{gate_name(report.gate)}: {advice(report.gate, result.grade)}" if report.gate else None,
         evidence=replace(material.evidence, response=None) if material else None,
-        marker=result.grade.seen.marker,
+        needs_final=bool(rival_answers(run, trial)),
         files=list(material.files) if material else (),
     )
     if not policy.may_show_gold(results):

@@ -8,6 +8,7 @@ from workbench.model.run import Origin, Run, Trial
 from workbench.model.scorecard import GRADED_ROWS, Row
 from workbench.model.status import CheckName, Status
 from workbench.model.value import Value
+from workbench.reports import policy
 from workbench.reports.build import gather
 from workbench.reports.record import Record, Result, load
 from workbench.reports.report import ScorecardReport
@@ -34,9 +35,11 @@ class Sheet(Value, frozen=True):
     """How many answers hold the suite's marker."""
 
 
-def sheet_of(run: Run) -> Sheet:
+def sheet_of(run: Run, record: Record | None = None) -> Sheet:
+    """`record` is the run's own, where the caller has loaded it. Runs whose results are held back stay out."""
     others = runs.sharing_target_and_skill(run) if run.setup.origin is Origin.GRADED else []
-    records = [load(each) for each in [*(other for other in others if other.id != run.id), run]]
+    loaded = (load(other) for other in others if other.id != run.id)
+    records = [*(other for other in loaded if not policy.is_early_look(other)), record or load(run)]
     records = next(group for group in gather(records) if group[-1].run.id == run.id)
     rows = {row.id: row for record in records for row in record.run.setup.template.rows}
     markers = sum(result.grade.seen.marker for record in records for result in full_skill_results(record))
@@ -68,11 +71,11 @@ def _reason(result: Result, row: str) -> str:
     return check.reason.text if check else result.verdict.word
 
 
-def mark(run: Run, row: str, status: Status, note: str = "") -> None:
+def mark(run: Run, row: str, status: Status, note: str = "", sheet: Sheet | None = None) -> None:
     """Marking a row unverified gives it back to the evidence."""
     if row in GRADED_ROWS:
         raise Problem(_('Only grading fills the row "{row}". To change it, record or regrade trials.').format(row=row))
-    rows = sheet_of(run).card.rows
+    rows = (sheet or sheet_of(run)).card.rows
     if row not in rows:
         choices = ", ".join(name for name in rows if name not in GRADED_ROWS)
         raise Problem(_('The scorecard has no row "{row}". Choose one of: {choices}.').format(row=row, choices=choices))

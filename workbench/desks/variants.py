@@ -22,7 +22,7 @@ class Variants(Value, frozen=True):
     mixed_change: tuple[str, ...] = ()
 
 
-def variants_of(skill: Skill | None, suite: Suite, plan: Plan, seed: int) -> Variants:
+def variants_of(skill: Skill | None, suite: Suite, plan: Plan, seed: int, suite_path: Path) -> Variants:
     """Also proves that every condition can be laid for every case, so that no run stops half way."""
     if skill is None:
         if any(c.damaged or c.pool or c.source or c.skill == "inline" for c in plan.conditions):
@@ -31,7 +31,11 @@ def variants_of(skill: Skill | None, suite: Suite, plan: Plan, seed: int) -> Var
     from workbench.skills.damage import installed_copy
     from workbench.skills.loading import description_and_body, load_skill, skill_hash
 
-    versions = {c.id: replace(load_skill(Path(c.source)), name=skill.name) for c in plan.conditions if c.source}
+    versions = {
+        c.id: replace(load_skill(Path(c.source), leave_out=[suite_path]), name=skill.name)
+        for c in plan.conditions
+        if c.source
+    }
     pools = {c.id: _pool(skill, c, c.pool, seed) for c in plan.conditions if c.pool}
     for condition in plan.conditions:
         installed_copy(versions.get(condition.id, skill), condition)

@@ -1,12 +1,17 @@
 """The walk through a run, one trial at a time. Nothing here holds gold, a case's id or a condition."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 
 from workbench.desks import folders
 from workbench.desks.folders import Handover
 from workbench.desks.staging import Staging
+from workbench.files.places import export_folder, typed_path
+from workbench.files.text import decode, read_bytes, write_whole
 from workbench.i18n import _
+from workbench.model import limits
+from workbench.model.problem import Problem
 from workbench.model.run import Run
 from workbench.model.value import Value
 from workbench.store import frozen, walks
@@ -73,10 +78,6 @@ def still_stands(run: Run, turn: Turn) -> bool:
     return walks.of_run(run).laid == turn.number
 
 
-def is_waiting(run: Run, turn: Turn) -> bool:
-    return bool(walks.waiting(run, turn.number))
-
-
 def keep_draft(run: Run, number: int, box: Box, content: bytes) -> None:
     walks.keep_draft(run, number, box.value, content)
 
@@ -91,3 +92,37 @@ def needs_briefing(run: Run) -> bool:
 
 def briefed(run: Run) -> None:
     walks.update(run, briefed=True)
+
+
+def draft_from_file(run: Run, number: int, box: Box, path: Path) -> bytes:
+    data = read_bytes(path, limits.LOG_BYTES)
+    content = data if box is Box.LOG else decode(data).encode()
+    keep_draft(run, number, box, content)
+    return content
+
+
+def dropped_log(text: str) -> Path | None:
+    """The file, where a paste is a client's log file that was dropped on the window."""
+    if len(text) > 4096 or ".jsonl" not in text:
+        return None
+    path = Path(typed_path(text))
+    return path if path.is_absolute() and path.suffix == ".jsonl" and os.path.isfile(path) else None
+
+
+def box_for(text: str, box: Box, has_answer: bool) -> Box:
+    """A second paste replaces the answer, unless it is plainly the log that goes with it."""
+    if box is Box.LOG or not has_answer or len(text) > limits.MB:
+        return box
+    from workbench.clients.reading import observe
+
+    try:
+        return Box.LOG if observe(None, text, "other").has_log else box
+    except Problem:
+        return box
+
+
+def prompt_file(turn: Turn) -> Path:
+    """Save the prompt for a terminal that cannot reach the clipboard."""
+    path = export_folder() / "prompt.txt"
+    write_whole(path, turn.prompt.encode())
+    return path

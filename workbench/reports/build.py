@@ -11,8 +11,9 @@ from workbench.reports import policy
 from workbench.reports.caveats import caveats_of, not_tested
 from workbench.reports.conditions import condition_report
 from workbench.reports.damage import damage_of
+from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result, load
-from workbench.reports.report import Change, Comparison, Mask, Report, RunReport, ScorecardReport
+from workbench.reports.report import Change, Comparison, Report, RunReport, ScorecardReport
 from workbench.reports.scorecard import scorecard_of
 from workbench.reports.trials import case_reports, events_of, trial_reports, with_responses
 from workbench.store import runs
@@ -78,7 +79,7 @@ def _run_report(record: Record, card: ScorecardReport, mask: Mask, with_gold: bo
         damage=damage_of(record, grouped, mask) if comparable else {},
         gates={gate: count for gate in Gate if (count := sum(gates.get(gate, 0) for gates in stops))},
         changes=_changes(record, mask),
-        cases=case_reports(grouped, mask, with_gold=with_gold),
+        cases=case_reports(record, trials, mask, with_gold=with_gold),
         trials=with_responses(record, trials, mask) if with_gold else trials,
         events=events_of(record, mask),
         not_tested=[mask(text) for text in not_tested(record, card)],

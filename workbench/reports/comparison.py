@@ -8,8 +8,9 @@ from workbench.model.asks import asks_process, has_task
 from workbench.model.run import Run
 from workbench.model.status import Verdict
 from workbench.model.suite import Case, Kind
+from workbench.reports.part import Interval, Mask
 from workbench.reports.record import Result
-from workbench.reports.report import Comparison, Interval, Mask, Pair
+from workbench.reports.report import Comparison, Pair
 from workbench.stats.paired import bootstrap, padded_t, sign_test
 
 ByCase = dict[str, list[Result]]

@@ -8,6 +8,7 @@ from workbench.i18n import _
 from workbench.model.plan import Condition, Presence
 from workbench.model.run import Origin, Run
 from workbench.model.status import CheckName, Gate, Status, Verdict
+from workbench.reports.part import Mask
 from workbench.reports.record import Result
 from workbench.reports.report import (
     ConditionReport,
@@ -15,7 +16,6 @@ from workbench.reports.report import (
     Cost,
     Failures,
     Funnel,
-    Mask,
     Routing,
     SafetyReport,
     Stepcount,

@@ -4,8 +4,9 @@ from workbench.i18n import _
 from workbench.model.plan import Condition, Presence
 from workbench.model.status import Verdict
 from workbench.reports.conditions import passed
+from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result
-from workbench.reports.report import Damage, Mask
+from workbench.reports.report import Damage
 from workbench.store import frozen
 
 ByCase = dict[str, list[Result]]

@@ -3,21 +3,13 @@
 Its sentences are already in the reader's language, and users' text in it is already masked.
 """
 
-from collections.abc import Callable
 
-import msgspec
 
 from workbench.model.facts import Via
 from workbench.model.grade import Difference
 from workbench.model.run import Origin
 from workbench.model.status import Gate, Status, Verdict
-
-Mask = Callable[[str], str]
-Interval = tuple[float, float]
-
-
-class Part(msgspec.Struct, frozen=True, gc=False):
-    """Unlike a stored value, it spells out every null."""
+from workbench.reports.part import Interval, Part
 
 
 class TargetReport(Part, frozen=True):
@@ -103,11 +95,13 @@ class TrialReport(Part, frozen=True):
 class CaseReport(Part, frozen=True):
     id: str
     condition: str
+    trials: list[int]
     verdicts: list[Verdict]
     passed: int
     allocated: int
     interval: Interval | None
     unstable: bool
+    why: str | None
     gold: str | None = None
 
 

@@ -11,8 +11,9 @@ from workbench.model.run import Run, Target
 from workbench.model.scorecard import GRADED_ROWS, Row
 from workbench.model.skill import Severity
 from workbench.model.status import CheckName, Status, Verdict
+from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result
-from workbench.reports.report import MarkReport, Mask, RowReport, ScorecardReport, TargetReport, TaskReport
+from workbench.reports.report import MarkReport, RowReport, ScorecardReport, TargetReport, TaskReport
 
 Shown = list[tuple[Result, Status]]
 _LEADING = ("format", "discovery", "explicit_invocation", "references", "contract", "answer")

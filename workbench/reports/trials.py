@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from operator import attrgetter
 
 from msgspec.structs import replace
 
@@ -15,8 +16,9 @@ from workbench.model.reasons import Reason, Why
 from workbench.model.status import NOT_ASKED, Check, CheckName, Gate, Status, Verdict
 from workbench.model.suite import Gold
 from workbench.reports.conditions import seconds_of
+from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result
-from workbench.reports.report import CaseReport, CheckReport, Event, Mask, TrialReport
+from workbench.reports.report import CaseReport, CheckReport, Event, TrialReport
 from workbench.stats.rates import wilson
 from workbench.store import attempts
 
@@ -119,20 +121,33 @@ def with_responses(record: Record, reports: list[TrialReport], mask: Mask) -> li
     return shown
 
 
-def case_reports(grouped: dict[str, dict[str, list[Result]]], mask: Mask, *, with_gold: bool) -> list[CaseReport]:
+def case_reports(record: Record, trials: Sequence[TrialReport], mask: Mask, *, with_gold: bool) -> list[CaseReport]:
+    """In the suite's order, and within a case in the plan's."""
     from workbench.grading.gold_text import gold_text
 
-    interval = cache(wilson)
+    by_case: dict[str, dict[str, list[TrialReport]]] = {case: {} for case in record.cases}
+    for result, trial in zip(record.results, trials, strict=True):
+        by_case[result.trial.case].setdefault(result.trial.condition, []).append(trial)
+    interval, conditions = cache(wilson), [condition.id for condition in record.run.conditions]
     reports = []
-    for condition, by_case in grouped.items():
-        for case, results in by_case.items():
-            verdicts = [result.verdict for result in results]
-            passes, count = verdicts.count(Verdict.PASS), len(verdicts)
-            unstable = passes > 0 and Verdict.FAIL in verdicts
-            gold = mask(gold_text(results[0].case.gold)) if with_gold else None
+    for case, by_condition in by_case.items():
+        gold = mask(gold_text(record.cases[case].gold)) if with_gold else None
+        for repeats in filter(None, map(by_condition.get, conditions)):
+            repeats.sort(key=attrgetter("repeat"))
+            verdicts = [trial.verdict for trial in repeats]
+            passes = verdicts.count(Verdict.PASS)
             reports.append(
                 CaseReport(
-                    mask(case), mask(condition), verdicts, passes, count, interval(passes, count), unstable, gold
+                    id=repeats[0].case,
+                    condition=repeats[0].condition,
+                    trials=[trial.number for trial in repeats],
+                    verdicts=verdicts,
+                    passed=passes,
+                    allocated=len(repeats),
+                    interval=interval(passes, len(repeats)),
+                    unstable=passes > 0 and Verdict.FAIL in verdicts,
+                    why=None if passes == len(repeats) else next((t.why for t in repeats if t.why), None),
+                    gold=gold,
                 )
             )
     return reports

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from workbench.i18n import _
 from workbench.model.status import Status, Verdict
 from workbench.model.value import Value
-from workbench.reports.report import Interval
+from workbench.reports.part import Interval
 
 TONES = {
     Verdict.PASS: Status.PASS,

@@ -3,7 +3,8 @@
 from workbench.i18n import _
 from workbench.model.status import Status, Verdict
 from workbench.reports.document.blocks import Badge, Bar, Block, Bullets, Cell, Heading, Paragraph, Table
-from workbench.reports.report import CaseReport, Comparison, Interval, Pair, RunReport
+from workbench.reports.part import Interval
+from workbench.reports.report import CaseReport, Comparison, Pair, RunReport
 from workbench.reports.scorecard import some_of
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from workbench.i18n import _
-from workbench.reports.document import experiments, overview, process, results
+from workbench.reports.document import experiments, overview, process, results, targets
 from workbench.reports.document.blocks import Block, Paragraph
 from workbench.reports.report import Report, RunReport
 
@@ -32,8 +32,15 @@ SECTIONS: tuple[Section, ...] = (
 )
 
 
+def findings(run: RunReport) -> list[Block]:
+    """What the app shows beside the cases and the scorecard."""
+    sections = (*FINDINGS, overview.caveats, results.events, overview.not_tested, overview.what_was_tested)
+    return [block for section in sections for block in section(run)]
+
+
 def document(report: Report) -> list[Block]:
-    blocks = [block for run in report.runs for section in SECTIONS for block in section(run)]
+    blocks = targets.side_by_side(report)
+    blocks += [block for run in report.runs for section in SECTIONS for block in section(run)]
     if report.masked:
         blocks.append(
             Paragraph(_("Secrets and personal details masked in this report: {count}.").format(count=report.masked))

@@ -11,7 +11,11 @@ def opening(run: RunReport) -> list[Block]:
     if run.task.cases:
         text = _("The task figure counts cases that were right in every repeat. By trial it is {passed} of {trials}.")
         blocks.append(Paragraph(text.format(passed=run.task.trials_passed, trials=run.task.trials)))
-    return [*blocks, Bullets(run.caveats)] if run.caveats else blocks
+    return [*blocks, *caveats(run)]
+
+
+def caveats(run: RunReport) -> list[Block]:
+    return [Bullets(run.caveats)] if run.caveats else []
 
 
 def what_was_tested(run: RunReport) -> list[Block]:

@@ -1,10 +1,12 @@
 """Results by case, why trials did not pass, and what happened on the way."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from functools import cache
 
 from workbench.grading.gates import advice, gate_name
 from workbench.i18n import N_, _
+from workbench.model.grade import Difference
 from workbench.model.status import Gate, Verdict
 from workbench.reports.document.blocks import (
     Bar,
@@ -18,7 +20,8 @@ from workbench.reports.document.blocks import (
     share,
     verdict_badge,
 )
-from workbench.reports.report import ConditionReport, Interval, RunReport, TrialReport
+from workbench.reports.part import Interval
+from workbench.reports.report import ConditionReport, RunReport, TrialReport
 from workbench.reports.scorecard import some_of
 
 EVENTS = {"retry": N_("retry"), "uncounted": N_("not counted"), "exclusion": N_("excluded"), "note": N_("note")}
@@ -64,10 +67,9 @@ def by_case(run: RunReport) -> list[Block]:
 
     several = len(run.conditions) > 1
     head = [_("Case"), *([_("Condition")] if several else []), _("Repeats"), _("Passed"), _("95% interval")]
-    place = {name: n for n, name in enumerate(dict.fromkeys(case.id for case in run.cases))}
     rows = [
         [c.id, *([c.condition] if several else []), *cells(tuple(c.verdicts), c.passed, c.interval, c.unstable)]
-        for c in (sorted(run.cases, key=lambda case: place[case.id]) if several else run.cases)
+        for c in run.cases
     ]
     return [Heading(_("Results by case")), Table(head, rows), Paragraph(legend())]
 
@@ -115,6 +117,12 @@ def changes(run: RunReport) -> list[Block]:
     return [Heading(_("What regrading changed")), Table(head, rows) if rows else Paragraph(_("None."))]
 
 
+def differences_table(differences: Sequence[Difference]) -> Table:
+    missing = _("(missing)")
+    rows = [[d.place, d.expected or missing, d.got or missing] for d in differences]
+    return Table([_("Where"), _("Expected"), _("Got")], rows)
+
+
 def gold_and_responses(run: RunReport) -> list[Block]:
     gold = {case.id: case.gold for case in run.cases if case.gold is not None}
     answered: dict[str, list[TrialReport]] = defaultdict(list)
@@ -122,13 +130,12 @@ def gold_and_responses(run: RunReport) -> list[Block]:
         if trial.response is not None:
             answered[trial.case].append(trial)
     blocks: list[Block] = [Heading(_("Gold and responses"))] if gold else []
-    title, missing = _("Trial {number} ({condition}, repeat {repeat}): {verdict}"), _("(missing)")
-    head = [_("Where"), _("Expected"), _("Got")]
+    title = _("Trial {number} ({condition}, repeat {repeat}): {verdict}")
     for case, text in gold.items():
         blocks += [Heading(case, 3), Verbatim(text)]
         for t in answered[case]:
             words = title.format(number=t.number, condition=t.condition, repeat=t.repeat, verdict=t.verdict.word)
             blocks += [Paragraph(words), Verbatim(t.response or "")]
             if t.differences:
-                blocks.append(Table(head, [[d.place, d.expected or missing, d.got or missing] for d in t.differences]))
+                blocks.append(differences_table(t.differences))
     return blocks

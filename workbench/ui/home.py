@@ -1,0 +1,136 @@
+"""Home: three plain choices, and the runs."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+
+from workbench import i18n
+from workbench.clients.registry import client
+from workbench.desks import people, runs
+from workbench.i18n import _
+from workbench.model.run import Progress
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.rows import Rows
+from workbench.ui.kit.text import Words, cell, progress_bar
+from workbench.ui.routes import results_page, walk_page
+
+
+class HomePage(Page):
+    DEFAULT_CSS = """
+    HomePage .choice { height: auto; margin-top: 1; }
+    HomePage .choice > Button { width: 22; margin-right: 2; text-align: center; }
+    HomePage .choice > Words { width: 1fr; color: $text-muted; }
+    HomePage Rows { height: 1fr; margin-top: 1; }
+    """
+    BINDINGS = [Binding("ctrl+q", "quit")]
+    AUTO_FOCUS = ""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._runs: list[Progress] = []
+        self.showing_archive = False
+
+    def heading(self) -> str:
+        return "Skill Workbench"
+
+    def help(self) -> str:
+        return _(
+            "A skill is a folder with a SKILL.md. A case is a prompt whose right answer, the gold, stays hidden. "
+            "A run takes you through the cases in one AI client, and ends with a scorecard.\n\n"
+            "Start with the demo. Choose a run in the list to see its results. More has everything else."
+        )
+
+    def body(self) -> ComposeResult:
+        yield Words(_("Does your skill still do its job in another AI client? Find out, case by case."), classes="gap")
+        choices = (
+            ("resume", _("Continue"), ""),
+            ("demo", _("Try the demo"), _("A made-up skill. No AI client is needed.")),
+            ("new_run", _("Test my skill"), _("Choose your skill, its cases and a client.")),
+        )
+        for action, label, text in choices:
+            yield Horizontal(
+                self.button(action, label, primary=True), Words(text, id=f"{action}-text"), classes="choice"
+            )
+        yield Rows(classes="boxed")
+
+    def buttons(self) -> Iterable[Button]:
+        yield self.button("more", _("More…"))
+        yield self.button("language", "Language 言語 語言")
+        yield self.button("quit", _("Quit"))
+
+    def on_mount(self) -> None:
+        self.returned()
+
+    def returned(self) -> None:
+        self._runs = [run for run in runs.listed() if run.archived == self.showing_archive]
+        rows = self.query_one(Rows)
+        rows.border_title = _("Archived runs") if self.showing_archive else _("Runs")
+        rows.display = bool(self._runs) or self.showing_archive
+        rows.fill(len(self._runs), self._row)
+        unfinished = self._unfinished()
+        self.query(".choice").first().display = unfinished is not None
+        if unfinished:
+            text = _("{name}: {done} of {total} trials done.")
+            done = unfinished.trials - unfinished.waiting
+            self.words("resume-text").show(text.format(name=unfinished.name, done=done, total=unfinished.trials))
+        self.query_one("#resume" if unfinished else "#new_run" if self._runs else "#demo").focus()
+
+    def _unfinished(self) -> Progress | None:
+        return next((run for run in self._runs if run.waiting), None)
+
+    def _row(self, index: int, width: int) -> Text:
+        run = self._runs[index]
+        done, free = run.trials - run.waiting, width - 36
+        return Text(" ").join(
+            [
+                cell(run.name, free // 2),
+                cell(f"{_(client(run.target.client).title)} {run.target.model}", free - free // 2),
+                Text(progress_bar(done, run.trials), "cyan" if run.waiting else "green"),
+                cell(f"{done}/{run.trials}", 12),
+                Text(run.time[:10], "dim"),
+            ]
+        )
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        with self.guarded():
+            self.open(results_page(runs.find(self._runs[event.index].name)))
+
+    def action_resume(self) -> None:
+        if unfinished := self._unfinished():
+            self.open(walk_page(runs.find(unfinished.name)))
+
+    def action_demo(self) -> None:
+        from workbench.desks import demo
+
+        if not self.busy:
+            self.work(demo.start, lambda run: self.open(walk_page(run)))
+
+    def action_new_run(self) -> None:
+        from workbench.ui.new_run.page import NewRunPage
+
+        self.open(NewRunPage())
+
+    def action_more(self) -> None:
+        from workbench.ui.extras import entries
+
+        self.menu(_("More"), entries(self))
+
+    def action_language(self) -> None:
+        def switch(code: str) -> None:
+            people.prefer("language", code)
+            i18n.use(code)
+            self.become(HomePage())
+
+        self.menu("Language", [(name, partial(switch, code)) for code, name in i18n.LANGUAGES.items()])
+
+    def action_quit(self) -> None:
+        self.app.exit()
+
+    def action_back(self) -> None:
+        self.showing_archive = False
+        self.returned()

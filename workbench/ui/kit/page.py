@@ -1,0 +1,158 @@
+"""The frame of every screen: a heading, a body, one line for notices, and a row of buttons."""
+
+import asyncio
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.screen import Screen
+
+from workbench.i18n import _
+from workbench.model.problem import Problem
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.text import Words
+
+T = TypeVar("T")
+SPINNER = "⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏"
+KEY_NAMES = {"escape": "Esc"}
+
+
+class Page(Screen[None]):
+    """A page fills in `heading`, `body`, `buttons` and `help`, and does its slow work through `work`."""
+
+    BINDINGS = [Binding("f1", "help"), Binding("escape", "back")]
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.busy = False
+        self._job = 0
+        self._notice = Words(id="notice")
+
+    def heading(self) -> str:
+        raise NotImplementedError
+
+    def help(self) -> str:
+        raise NotImplementedError
+
+    def body(self) -> ComposeResult:
+        raise NotImplementedError
+
+    def buttons(self) -> Iterable[Button]:
+        return ()
+
+    def returned(self) -> None:
+        """Called when the page that was opened over this one is closed."""
+
+    def compose(self) -> ComposeResult:
+        with Horizontal(id="top"):
+            yield Words(self.heading(), id="heading")
+            yield Words(id="status")
+            yield self.button("help", _("Help"))
+        yield Vertical(*self.body(), id="body")
+        yield self._notice
+        yield Horizontal(*self.buttons(), id="actions")
+
+    def button(self, action: str, label: str, *, primary: bool = False) -> Button:
+        """A button for one of this page's actions, showing the key that is bound to it."""
+        bindings = (binding for kind in type(self).__mro__ for binding in vars(kind).get("BINDINGS", ()))
+        key = next((b.key for b in bindings if isinstance(b, Binding) and b.action == action), "")
+        return Button(action, label, KEY_NAMES.get(key, key.title()), primary=primary)
+
+    def words(self, name: str) -> Words:
+        return self.query_one(f"#{name}", Words)
+
+    def tell(self, text: str = "") -> None:
+        self._notice.remove_class("problem")
+        self._notice.show(text)
+
+    def complain(self, problem: Problem | str) -> None:
+        self._notice.add_class("problem")
+        self._notice.show(f"! {problem}")
+
+    @contextmanager
+    def guarded(self) -> Iterator[None]:
+        """For a desk's call outside an action: a Problem becomes the page's notice."""
+        try:
+            yield
+        except Problem as problem:
+            self.complain(problem)
+
+    def work(
+        self,
+        job: Callable[[], T],
+        then: Callable[[T], object] = lambda result: None,
+        failed: Callable[[Problem], object] | None = None,
+    ) -> None:
+        """Do a job off the main thread, with a sign of life if it lasts. Only the latest job's `then` is called."""
+        self.busy, self._job = True, self._job + 1
+        self.run_worker(self._work(self._job, job, then, failed or self.complain))
+
+    async def _work(
+        self, number: int, job: Callable[[], T], then: Callable[[T], object], failed: Callable[[Problem], object]
+    ) -> None:
+        task, started, shown = asyncio.ensure_future(asyncio.to_thread(job)), time.monotonic(), 0
+        while not (await asyncio.wait([task], timeout=0.1))[0]:
+            if number == self._job:
+                shown += 1
+                seconds = int(time.monotonic() - started)
+                self.tell(f"{SPINNER[shown % len(SPINNER)]} {_('Working…')}" + (f" {seconds} s" if seconds else ""))
+        error = task.exception()
+        if error and not isinstance(error, Problem):
+            raise error
+        if number != self._job or not self.is_attached:
+            return
+        self.busy = False
+        if shown:
+            self.tell()
+        with self.guarded():
+            failed(error) if isinstance(error, Problem) else then(task.result())
+
+    def ask(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
+        """Open a dialog, and go on unless it is cancelled."""
+
+        def answered(answer: T | None) -> None:
+            if answer is not None:
+                with self.guarded():
+                    then(answer)
+
+        self.app.push_screen(dialog, answered)
+
+    def menu(self, title: str, entries: Iterable[tuple[str, Callable[[], object]]]) -> None:
+        from workbench.ui.kit.dialogs import Menu
+
+        labels, jobs = zip(*entries, strict=True)
+        self.ask(Menu(title, labels), lambda index: jobs[index]())
+
+    def open(self, page: "Page") -> None:
+        self.tell()
+        self.app.push_screen(page)
+
+    def become(self, page: "Page") -> None:
+        """Give this page's place to another."""
+        self.app.switch_screen(page)
+
+    def action_back(self) -> None:
+        *_below, under, top = self.app.screen_stack
+        if top is not self:
+            return
+        if isinstance(under, Page):
+            self.app.pop_screen()
+            under.call_later(under.returned)
+        else:
+            self.become(home_page())
+
+    def action_help(self) -> None:
+        from workbench.ui.kit.dialogs import Notice
+
+        keys = _("Tab moves to the next button and Enter presses it, or use the mouse. Esc goes back. Ctrl+Q quits.")
+        self.app.push_screen(Notice(_("Help"), f"{self.help()}\n\n{keys}"))
+
+
+def home_page() -> Page:
+    from workbench.ui.home import HomePage
+
+    return HomePage()

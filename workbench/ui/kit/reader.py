@@ -1,0 +1,74 @@
+"""Long text that shows at once: lines are laid out as they are needed, and the rest in idle moments."""
+
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
+
+from rich.console import RenderableType
+from rich.segment import Segment
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+Content = Callable[[], Iterable[RenderableType]]
+LINES_AHEAD = 2000
+LINES_AT_ONCE = 40
+
+
+class Reader(ScrollView, can_focus=True):
+    DEFAULT_CSS = "Reader { overflow-x: hidden; scrollbar-gutter: stable; }"
+
+    def __init__(self, content: Content = tuple, *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(id=id, classes=classes)
+        self._content = content
+        self._lines: list[Strip] = []
+        self._rest: Iterator[Strip] | None = None
+        self._width = 0
+
+    def show(self, content: Content) -> None:
+        """`content` is called again whenever the width changes."""
+        self._content = content
+        self.scroll_to(y=0, animate=False, immediate=True)
+        self._start()
+
+    def on_resize(self) -> None:
+        if self._width != self.scrollable_content_region.width:
+            self._start()
+        else:
+            self._fill_view()
+
+    def _start(self) -> None:
+        self._width, self._lines = self.scrollable_content_region.width, []
+        self._rest = self._laid_out(self._width) if self._width > 0 else None
+        self._fill_view()
+
+    def _laid_out(self, width: int) -> Iterator[Strip]:
+        console = self.app.console
+        options = console.options.update(width=width, height=None, overflow="fold", no_wrap=False)
+        for renderable in self._content():
+            yield from map(Strip, Segment.split_lines(console.render(renderable, options)))
+
+    def _fill_view(self) -> None:
+        self._take(self.scroll_offset.y + self.size.height + 1 - len(self._lines))
+        self.refresh()
+
+    def _take(self, count: int) -> None:
+        if self._rest is not None and count > 0:
+            taken = list(islice(self._rest, count))
+            self._lines += taken
+            self._rest = self._rest if len(taken) == count else None
+            if self._rest is not None:
+                self.set_timer(0.05, self._read_ahead)
+        self.virtual_size = Size(self._width, len(self._lines))
+
+    def _read_ahead(self) -> None:
+        if len(self._lines) < self.scroll_offset.y + LINES_AHEAD:
+            self._take(LINES_AT_ONCE)
+
+    def watch_scroll_y(self, old_value: float, new_value: float) -> None:
+        super().watch_scroll_y(old_value, new_value)
+        self._take(int(new_value) + 2 * self.size.height - len(self._lines))
+
+    def render_line(self, y: int) -> Strip:
+        index = y + self.scroll_offset.y
+        line = self._lines[index] if index < len(self._lines) else Strip([])
+        return line.apply_style(self.rich_style).crop_extend(0, self.size.width, self.rich_style)

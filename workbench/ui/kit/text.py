@@ -1,0 +1,60 @@
+"""Text for the screen. Users' text goes through here, so that it is never markup and never acts on the terminal."""
+
+from collections.abc import Iterator
+
+from rich.text import Text
+from textual.widgets import Static
+
+from workbench.model.plain import visible
+from workbench.model.status import Status
+
+COLOURS = {
+    Status.PASS: "green",
+    Status.FAIL: "red",
+    Status.BLOCKED: "magenta",
+    Status.UNVERIFIED: "yellow",
+    Status.NA: "dim",
+    None: "",
+}
+PIECE = 4000
+
+
+def plain(text: str, style: str = "") -> Text:
+    return Text(visible(text), style)
+
+
+def toned(text: str, tone: Status | None) -> Text:
+    return plain(text, COLOURS[tone])
+
+
+def status_text(status: Status) -> Text:
+    return toned(f"{status.symbol} {status.word}", status)
+
+
+def cell(text: str | Text, width: int) -> Text:
+    """One line of exactly this many columns, wide characters included."""
+    fitted = plain(" ".join(text[: width * 4].split())) if isinstance(text, str) else text.copy()
+    fitted.truncate(width, overflow="ellipsis", pad=True)
+    return fitted
+
+
+def pieces(text: str, style: str = "") -> Iterator[Text]:
+    """Any amount of text, in pieces that are each quick to wrap."""
+    for line in text.splitlines() or [""]:
+        for start in range(0, len(line) or 1, PIECE):
+            yield plain(line[start : start + PIECE], style)
+
+
+def progress_bar(done: int, total: int, width: int = 10) -> str:
+    filled = done * width // total if total else width
+    return "━" * filled + "─" * (width - filled)
+
+
+class Words(Static):
+    """A label whose text is never read as markup."""
+
+    def __init__(self, text: str | Text = "", *, id: str | None = None, classes: str | None = None) -> None:
+        super().__init__(visible(text) if isinstance(text, str) else text, markup=False, id=id, classes=classes)
+
+    def show(self, text: str | Text) -> None:
+        self.update(visible(text) if isinstance(text, str) else text)

@@ -1,0 +1,28 @@
+"""Starting the app in a terminal."""
+
+import gc
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from workbench import i18n
+from workbench.desks.people import preference
+
+if TYPE_CHECKING:
+    from workbench.ui.kit.page import Page
+
+
+def launch(first: "Callable[[], Page] | None" = None) -> int:
+    """Open the app at the page that `first` makes, or at home, and return its exit status."""
+    # Under the kitty keyboard protocol an input method's longer commits arrive garbled. Read when Textual loads.
+    os.environ.setdefault("TEXTUAL_DISABLE_KITTY_KEY", "1")
+    from workbench.ui import terminal
+    from workbench.ui.app import Workbench
+
+    if chosen := preference("language"):
+        i18n.use(chosen)
+    terminal.install()
+    app = Workbench(first)
+    gc.freeze()
+    app.run()
+    return app.return_code or 0

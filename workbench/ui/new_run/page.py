@@ -1,0 +1,190 @@
+"""New run: what to test and where, with the format check and the number of trials shown before it starts."""
+
+import os
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+
+from rich.console import RenderableType
+from textual import events, on
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import VerticalScroll
+from textual.timer import Timer
+from textual.widgets import Checkbox, Input, Select
+
+from workbench.desks import people, planning, runs, starting
+from workbench.desks.planning import Proposal
+from workbench.desks.watching import can_watch
+from workbench.i18n import _
+from workbench.model.problem import Problem
+from workbench.model.run import Run
+from workbench.model.status import Status
+from workbench.ui.inspecting import format_check
+from workbench.ui.kit.blocks import listed
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.files import Picker
+from workbench.ui.kit.forms import PathInput, value_of
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.reader import Reader
+from workbench.ui.kit.text import plain, toned
+from workbench.ui.new_run import form
+from workbench.ui.routes import walk_page
+
+QUESTIONS = ("ab", "versions", "damage", "pools", "file")
+
+
+class NewRunPage(Page):
+    DEFAULT_CSS = """
+    NewRunPage #fields { height: auto; max-height: 70%; }
+    NewRunPage #fields > Tick { margin-left: 18; }
+    NewRunPage .explained { margin-left: 22; }
+    NewRunPage Collapsible { border: none; padding: 0; background: transparent; }
+    NewRunPage Collapsible > Contents { padding: 0; }
+    NewRunPage CollapsibleTitle { padding: 0; }
+    NewRunPage #summary { height: 1fr; }
+    """
+    BINDINGS = [Binding("ctrl+s", "start")]
+    AUTO_FOCUS = "#skill"
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._timer: Timer | None = None
+        self._starting = False
+
+    def heading(self) -> str:
+        return _("Test my skill")
+
+    def help(self) -> str:
+        return _(
+            "Choose the skill's folder and a file of cases: a spreadsheet, a suite of ours, or another tool's. "
+            "With no cases yet, choose Write.\n\n"
+            "Each case is asked several times, because one pass may be luck. The skill and the cases are frozen "
+            "at the start, so later edits do not change the run."
+        )
+
+    def body(self) -> ComposeResult:
+        yield VerticalScroll(*form.fields(), id="fields", can_focus=False)
+        yield Reader(id="summary", classes="boxed")
+
+    def buttons(self) -> Iterable[Button]:
+        yield self.button("start", _("Start"), primary=True)
+        yield self.button("see_cases", _("See the cases"))
+        yield self.button("back", _("Back"))
+
+    def on_mount(self) -> None:
+        self._changed()
+
+    def returned(self) -> None:
+        self._changed()
+
+    def _field(self, name: str) -> PathInput:
+        return self.query_one(f"#{name}", PathInput)
+
+    def _values(self) -> dict[str, str]:
+        return {widget.id: value_of(widget) for widget in self.query("Input, Select, Checkbox") if widget.id}
+
+    def _request(self) -> planning.Request:
+        values = self._values()
+        if not values["suite"]:
+            raise Problem(_("Choose a file of cases, or choose Write to make one."))
+        return form.request_of(values, can_watch=can_watch(values["client"]))
+
+    @on(Input.Changed)
+    @on(Select.Changed)
+    @on(Checkbox.Changed)
+    def _changed(self) -> None:
+        values = self._values()
+        for widget in self.query(", ".join(f".for-{question}" for question in QUESTIONS)):
+            widget.display = widget.has_class(f"for-{values['question']}")
+        self.query(".for-watch").set(display=can_watch(values["client"]))
+        if self._timer:
+            self._timer.stop()
+        self._timer = self.set_timer(0.25, self._preview)
+
+    def _preview(self) -> None:
+        if self._starting:
+            return
+        self.tell()
+        show = self.query_one(Reader).show
+        skill, client = self._field("skill").path, self._values()["client"]
+        try:
+            request = self._request()
+        except Problem as problem:
+            self.work(partial(planning.findings_of, skill, client), partial(self._incomplete, problem), self._refused)
+            return
+        self.work(partial(planning.propose, request), lambda found: show(lambda: _summary(found)), self._refused)
+
+    def _incomplete(self, problem: Problem, findings: "planning.Findings") -> None:
+        hint = str(problem) if findings is not None else _("Start with the folder that holds your SKILL.md.")
+        if self._field("suite").path:
+            hint = str(problem)
+        self.query_one(Reader).show(lambda: [plain(hint), *(format_check(findings) if findings is not None else ())])
+
+    def _refused(self, problem: Problem) -> None:
+        self.query_one(Reader).show(lambda: [toned(f"! {problem}", Status.FAIL)])
+
+    def on_paste(self, event: events.Paste) -> None:
+        self._field("suite").on_paste(event)
+
+    def on_path_input_dropped(self, event: PathInput.Dropped) -> None:
+        """A skill and a file of cases each find their own field, whichever has the focus."""
+        field, path = event.field, Path(event.path)
+        if field.id in ("skill", "suite") and os.path.exists(path):
+            is_skill = path.is_dir() or path.name.lower() == "skill.md" or path.suffix.lower() == ".zip"
+            field = self._field("skill" if is_skill else "suite")
+        field.put(event.path)
+
+    def on_input_submitted(self) -> None:
+        self.focus_next("Input, Select, #start")
+
+    def action_browse(self, name: str) -> None:
+        field = self._field(name)
+        start = field.path or (skill.parent if (skill := self._field("skill").path) else None)
+        folders = name in form.FOLDER_FIELDS
+        self.ask(Picker(_("Choose a folder") if folders else _("Choose a file"), start, folders=folders), field.put)
+
+    def action_write_cases(self) -> None:
+        from workbench.ui.editor.entry import edit_cases
+
+        edit_cases(self, self._field("skill").path, self._field("suite").path, self._field("suite").put)
+
+    def action_see_cases(self) -> None:
+        from workbench.ui.editor.entry import see_cases
+
+        see_cases(self, self._request().suite)
+
+    def action_start(self) -> None:
+        if self._starting:
+            return
+        request, name = self._request(), self._values()["name"].strip()
+        self._starting = True
+
+        def start() -> Run:
+            proposal = planning.propose(request)
+            people.prefer("client", request.target.client)
+            return starting.start(proposal, name or runs.unused_name(planning.name_for(proposal)))
+
+        def ended(outcome: Run | Problem) -> None:
+            self._starting = False
+            self.complain(outcome) if isinstance(outcome, Problem) else self.become(walk_page(outcome))
+
+        self.work(start, ended, ended)
+
+
+def _summary(proposal: Proposal) -> Iterator[RenderableType]:
+    setup = proposal.setup
+    hours, minutes = divmod(planning.likely_minutes(proposal), 60)
+    time = _("{hours} h {minutes} min") if hours else _("{minutes} min")
+    text = _("Trials: {trials:,}, about {time}. Cases: {cases:,}.")
+    text = text.format(
+        trials=proposal.trials, time=time.format(hours=hours, minutes=minutes), cases=len(proposal.suite.cases)
+    )
+    if len(setup.plan.conditions) > 1:
+        text += " " + _("Conditions: {count}.").format(count=len(setup.plan.conditions))
+    yield plain(text, "bold")
+    if setup.findings is None:
+        yield toned(_("With no skill folder, nothing is installed and the format stays unverified."), Status.UNVERIFIED)
+    else:
+        yield from format_check(setup.findings)
+    yield from (listed([(toned(_("warning"), Status.UNVERIFIED), warning)]) for warning in proposal.warnings)

@@ -1,0 +1,1 @@
+"""A run's results: cases, scorecard, findings, and single trials."""

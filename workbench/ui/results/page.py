@@ -1,0 +1,164 @@
+"""A run's results: its line, then cases, scorecard or findings."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal
+from textual.widgets import ContentSwitcher
+
+from workbench.desks import results
+from workbench.desks.results import Overview
+from workbench.i18n import _
+from workbench.model.run import Run
+from workbench.model.status import Status
+from workbench.reports.document.outline import findings
+from workbench.ui.kit.blocks import renderables
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.reader import Reader
+from workbench.ui.kit.text import COLOURS, Words, plain, progress_bar
+from workbench.ui.results.cases import CasesView
+from workbench.ui.results.scorecard import ScorecardView
+from workbench.ui.routes import walk_page
+
+
+class ResultsPage(Page):
+    DEFAULT_CSS = """
+    ResultsPage #line { height: auto; max-height: 5; }
+    ResultsPage #tabs { height: 1; margin-top: 1; }
+    ResultsPage #tabs > Button { background: transparent; color: $text-muted; }
+    ResultsPage #tabs > Button.current { background: $foreground 15%; color: $text; text-style: bold underline; }
+    ResultsPage #tabs > Button:focus { text-style: bold reverse; }
+    ResultsPage ContentSwitcher { height: 1fr; border-top: solid $foreground 30%; }
+    """
+    BINDINGS = [
+        Binding("1", "show('cases')"),
+        Binding("2", "show('scorecard')"),
+        Binding("3", "show('findings')"),
+        Binding("c", "resume"),
+        Binding("e", "export"),
+        Binding("r", "review"),
+        Binding("m", "more"),
+    ]
+    AUTO_FOCUS = ""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self.run = run
+        self._look_early = False
+
+    def heading(self) -> str:
+        return self.run.name
+
+    def help(self) -> str:
+        return _(
+            "The line on top is never averaged: format, behaviour and task are different things.\n\n"
+            "Cases shows every repeat; choose a case to see what went wrong. Scorecard explains each row, and lets "
+            "you mark what you checked by hand. Findings says what to change.\n\n"
+            "✓ PASS: seen to work.  ✗ FAIL: seen not to.  ! BLOCKED: something that it needs was missing.  "
+            "? unverified: not seen, so no pass.  – N/A: does not apply."
+        )
+
+    def body(self) -> ComposeResult:
+        yield Words(id="line")
+        tabs = {"cases": _("Cases"), "scorecard": _("Scorecard"), "findings": _("Findings")}
+        yield Horizontal(
+            *(
+                Button(f"show('{name}')", label, str(n), id=f"tab-{name}")
+                for n, (name, label) in enumerate(tabs.items(), 1)
+            ),
+            id="tabs",
+        )
+        yield ContentSwitcher(CasesView(self), ScorecardView(self), Reader(id="findings"), initial="cases")
+
+    def buttons(self) -> Iterable[Button]:
+        yield self.button("resume", _("Continue"), primary=True)
+        yield self.button("review", _("Review"), primary=True)
+        yield self.button("look", _("Look anyway"))
+        yield self.button("export", _("Export…"))
+        yield self.button("more", _("More…"))
+        yield self.button("back", _("Home"))
+
+    def on_mount(self) -> None:
+        self.query("#resume, #review, #look, #tabs, ContentSwitcher").set(display=False)
+        self.returned()
+
+    def returned(self) -> None:
+        self.work(partial(results.overview, self.run, look_early=self._look_early), self._show)
+
+    def _show(self, overview: Overview) -> None:
+        self.run = run = overview.run
+        done, report = run.trials - overview.waiting, overview.report
+        self.words("heading").show(f"{run.name} · {overview.target}")
+        self.words("status").show(f"{progress_bar(done, run.trials)} {done}/{run.trials}")
+        self.query_one("#resume").display = overview.waiting > 0
+        self.query_one("#review").display = overview.has_rubric
+        self.query_one("#review").set_class(overview.unreviewed > 0 and not overview.waiting, "primary")
+        self.query_one("#export").set_class(not overview.waiting and not overview.unreviewed, "primary")
+        self.query_one("#look").display = report is None
+        self.query("#tabs, ContentSwitcher").set(display=report is not None)
+        if report is None or overview.sheet is None:
+            text = _("Results stay hidden until every trial is recorded and reviewed, so that they sway nobody.")
+            self.words("line").show(f"\n{text}")
+            self.query_one("#resume" if overview.waiting else "#review").focus()
+            return
+        self.words("line").show(Text.assemble(_coloured(report.headline), plain(overview.caveat, "dim")))
+        self.query_one(CasesView).show(report)
+        self.query_one(ScorecardView).show(overview.sheet)
+        self.query_one("#findings", Reader).show(lambda: renderables(findings(report)))
+        first_time = not self.query(".current")
+        self.action_show(
+            "findings" if first_time and report.comparisons else self.query_one(ContentSwitcher).current or "cases"
+        )
+
+    def action_show(self, name: str) -> None:
+        switcher = self.query_one(ContentSwitcher)
+        if not switcher.display:
+            return
+        switcher.current = name
+        for tab in self.query("#tabs > Button"):
+            tab.set_class(tab.id == f"tab-{name}", "current")
+        self.query(f"#{name} Rows, Reader#{name}").first().focus()
+
+    def action_look(self) -> None:
+        from workbench.ui.kit.dialogs import Confirm
+
+        def look(_yes: bool) -> None:
+            self._look_early = True
+            self.returned()
+
+        text = _("The report will say that results by condition were looked at before the end.")
+        self.ask(Confirm(_("Look anyway"), text, _("Look anyway")), look)
+
+    def action_resume(self) -> None:
+        if self.query_one("#resume").display:
+            self.become(walk_page(self.run))
+
+    def action_review(self) -> None:
+        if self.query_one("#review").display:
+            from workbench.ui.review.entry import open_review
+
+            open_review(self, self.run)
+
+    def action_export(self) -> None:
+        from workbench.ui.sharing.entry import export
+
+        if self.query_one("#look").display:
+            self.action_look()
+        else:
+            export(self, [self.run])
+
+    def action_more(self) -> None:
+        from workbench.ui.results.more import entries
+
+        self.menu(self.run.name, entries(self))
+
+
+def _coloured(headline: str) -> Text:
+    text = plain(headline, "bold")
+    for status in Status:
+        text.highlight_words([status.word], COLOURS[status])
+    return text

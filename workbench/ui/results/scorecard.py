@@ -1,0 +1,160 @@
+"""The target's scorecard: each row with what it means, how to check it, its evidence and its history."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.containers import Vertical
+
+from workbench.desks import scorecards
+from workbench.desks.scorecards import Sheet
+from workbench.i18n import _
+from workbench.model.run import Run
+from workbench.model.scorecard import GRADED_ROWS
+from workbench.model.status import Status
+from workbench.reports.document.blocks import when
+from workbench.reports.document.overview import grounds
+from workbench.ui.kit.blocks import listed
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.reader import Reader
+from workbench.ui.kit.rows import Rows
+from workbench.ui.kit.text import Words, cell, plain, status_text
+
+if TYPE_CHECKING:
+    from workbench.ui.results.page import ResultsPage
+
+
+class ScorecardView(Vertical):
+    DEFAULT_CSS = """
+    ScorecardView Rows { height: 10; max-height: 100%; }
+    ScorecardView #meaning { height: 1fr; padding-left: 2; }
+    """
+
+    def __init__(self, page: "ResultsPage") -> None:
+        super().__init__(id="scorecard")
+        self._page = page
+        self._sheet: Sheet | None = None
+
+    def compose(self) -> ComposeResult:
+        yield Rows()
+        yield Words(id="meaning", classes="quiet")
+
+    def show(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        rows = list(sheet.card.rows.values())
+
+        def draw(index: int, width: int) -> Text:
+            row = rows[index]
+            return Text(" ").join(
+                [cell(row.title, 20), cell(status_text(row.status), 13), cell(grounds(row), width - 35)]
+            )
+
+        self.query_one(Rows).fill(len(rows), draw)
+
+    def on_rows_moved(self, event: Rows.Moved) -> None:
+        if self._sheet:
+            row, runs = list(self._sheet.rows.values())[event.index], self._sheet.card.runs
+            gathered = _("Gathered from the runs {names}.").format(names=", ".join(runs)) if len(runs) > 1 else ""
+            hint = _("Choose a row to see its evidence, or to mark it.")
+            self.query_one(Words).show(f"{_(row.meaning)} {hint}\n{gathered}")
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        if self._sheet:
+            self._page.open(RowPage(self._page.run, self._sheet, list(self._sheet.rows)[event.index]))
+
+
+class RowPage(Page):
+    DEFAULT_CSS = """
+    RowPage Reader { height: 3fr; margin-top: 1; }
+    RowPage Rows { height: 1fr; min-height: 6; }
+    """
+    AUTO_FOCUS = "#mark, Rows"
+
+    def __init__(self, run: Run, sheet: Sheet, row: str) -> None:
+        super().__init__()
+        self._run, self._sheet, self._row = run, sheet, row
+        self._sightings: list[scorecards.Sighting] = []
+
+    def heading(self) -> str:
+        return f"{self._sheet.card.rows[self._row].title} · {self._sheet.card.target.title}"
+
+    def help(self) -> str:
+        return _(
+            "Evidence fills a row where it can. Mark a row only with what you saw yourself: the report says that "
+            "it was marked by hand. Marking it unverified gives it back to the evidence."
+        )
+
+    def body(self) -> ComposeResult:
+        yield Reader()
+        yield Rows(classes="boxed")
+
+    def buttons(self) -> Iterable[Button]:
+        if self._row not in GRADED_ROWS:
+            yield self.button("mark", _("Mark…"), primary=True)
+        yield self.button("back", _("Back"))
+
+    def on_mount(self) -> None:
+        self._show(self._sheet)
+
+    def returned(self) -> None:
+        self.work(lambda: scorecards.sheet_of(self._run), self._show)
+
+    def _show(self, sheet: Sheet) -> None:
+        self._sheet, rows = sheet, self.query_one(Rows)
+        self.query_one(Reader).show(self._guidance)
+        rows.border_title, rows.display = _("Trials"), False
+
+        def fill(sightings: list[scorecards.Sighting]) -> None:
+            self._sightings, rows.display = sightings, bool(sightings)
+            rows.fill(len(sightings), self._sighting)
+
+        self.work(lambda: scorecards.sightings(sheet, self._row), fill)
+
+    def _sighting(self, index: int, width: int) -> Text:
+        seen = self._sightings[index]
+        return Text(" ").join(
+            [cell(status_text(seen.status), 13), cell(seen.trial.case, 18), cell(seen.reason, width - 33)]
+        )
+
+    def _guidance(self) -> Iterator[RenderableType]:
+        row, report = self._sheet.rows[self._row], self._sheet.card.rows[self._row]
+        yield Text.assemble(status_text(report.status), "  ", plain(grounds(report)))
+        if self._row == "format":
+            from workbench.ui.inspecting import format_check
+
+            yield from list(format_check(self._run.setup.findings or ()))[1:]
+        yield Text()
+        parts = [
+            (_("Meaning"), _(row.meaning)),
+            (_("To check"), scorecards.how_to_check(row, self._run)),
+            (_("Evidence"), _(row.evidence)),
+        ]
+        if self._row == "references" and self._sheet.markers:
+            text = _(
+                "Answers with the marker: {count}. So some copy of the reference was read, but not surely this one."
+            )
+            parts.append((_("Marker"), text.format(count=self._sheet.markers)))
+        parts += [
+            (_("Marked"), f"{mark.status.word}, {when(mark.time)}. {mark.note}") for mark in reversed(report.marks)
+        ]
+        yield listed((plain(title, "bold"), text) for title, text in parts if text)
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        from workbench.ui.results.trial import TrialDetailPage
+
+        seen = self._sightings[event.index]
+        self.open(TrialDetailPage(seen.run, [seen.trial.number]))
+
+    def action_mark(self) -> None:
+        from workbench.ui.kit.forms import Field, Form, choice, text_input
+
+        def mark(values: dict[str, str]) -> None:
+            scorecards.mark(self._run, self._row, Status(values["status"]), values["note"], self._sheet)
+
+        statuses = {status.value: f"{status.symbol} {status.word}" for status in Status}
+        now = self._sheet.card.rows[self._row].status.value
+        fields = [Field(_("Status"), choice("status", statuses, now)), Field(_("Note"), text_input("note"))]
+        self.ask(Form(_("Mark this row"), _("What did you see?"), fields, mark), lambda _saved: self.returned())

@@ -1,0 +1,136 @@
+"""One trial: its checks, where its answer differs, and what the agent did."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from workbench.desks import amending, results, runs
+from workbench.desks.results import Detail
+from workbench.i18n import _
+from workbench.model.run import Run
+from workbench.model.status import CheckName, Status, Verdict
+from workbench.reports.document.blocks import TONES
+from workbench.reports.document.results import differences_table
+from workbench.ui import amending as dialogs
+from workbench.ui.inspecting import timeline
+from workbench.ui.kit.blocks import listed, renderables
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.reader import Reader
+from workbench.ui.kit.text import cell, pieces, plain, status_text, toned
+
+
+class TrialDetailPage(Page):
+    BINDINGS = [Binding("n", "turn"), Binding("m", "more")]
+    AUTO_FOCUS = "Reader"
+
+    def __init__(self, run: Run, numbers: Sequence[int], index: int = 0) -> None:
+        super().__init__()
+        self._run, self._numbers, self._index = run, numbers, index
+        self._detail: Detail | None = None
+
+    @property
+    def _number(self) -> int:
+        return self._numbers[self._index]
+
+    def heading(self) -> str:
+        return ""
+
+    def help(self) -> str:
+        return _(
+            "Each check says why it has its status. A case's gold and responses show once all its trials are "
+            "recorded. If the gold itself is wrong, correct the cases and choose Regrade under the run's More."
+        )
+
+    def body(self) -> ComposeResult:
+        yield Reader(classes="gap")
+
+    def buttons(self) -> Iterable[Button]:
+        yield self.button("final", _("Which answer is final?"), primary=True)
+        if len(self._numbers) > 1:
+            yield self.button("turn", _("Next repeat"))
+        yield self.button("more", _("More…"))
+        yield self.button("back", _("Back"))
+
+    def on_mount(self) -> None:
+        self.query_one("#final").display = False
+        self.returned()
+
+    def returned(self) -> None:
+        self.work(partial(results.detail, self._run, runs.find_trial(self._run, self._number)), self._show)
+
+    def _show(self, detail: Detail) -> None:
+        self._detail, trial = detail, detail.report
+        name = f"{trial.case} · {trial.condition}" if len(self._run.conditions) > 1 else trial.case
+        self.words("heading").show(_("{case}, repeat {repeat}").format(case=name, repeat=trial.repeat))
+        self.query_one("#final").display = detail.needs_final
+        self.query_one(Reader).show(partial(_told, detail))
+
+    def action_turn(self) -> None:
+        self._index = (self._index + 1) % len(self._numbers)
+        self.returned()
+
+    def action_final(self) -> None:
+        dialogs.choose_final(self, self._run, self._number, self.returned)
+
+    def action_more(self) -> None:
+        if self._detail is None:
+            return
+        on_trial = (self, self._run, self._number, self.returned)
+        entries: list[tuple[str, Callable[[], object]]] = [
+            (_("Add a note…"), partial(dialogs.note, *on_trial)),
+            (_("Enter time and cost…"), partial(dialogs.costs, *on_trial)),
+        ]
+        if self._detail.report.excluded:
+            entries.append((_("Take the exclusion back"), self._include))
+        else:
+            entries.append((_("Exclude this trial…"), partial(dialogs.exclude, *on_trial)))
+        if self._detail.report.verdict is not Verdict.PENDING:
+            told = partial(self.tell, _("The trial waits again. Go back and choose Continue."))
+            entries.append((_("Redo this trial…"), partial(dialogs.retry, self, self._run, self._number, told)))
+        self.menu(_("More"), entries)
+
+    def _include(self) -> None:
+        amending.include(self._run, self._number)
+        self.returned()
+
+
+def _section(title: str, content: Iterable[RenderableType]) -> Iterator[RenderableType]:
+    yield Text()
+    yield plain(title, "bold underline")
+    yield from content
+
+
+def _told(detail: Detail) -> Iterator[RenderableType]:
+    trial = detail.report
+    reasons = {check.reason for check in trial.checks.values()}
+    yield Text.assemble(
+        toned(f"{trial.verdict.symbol} {trial.verdict.word}", TONES[trial.verdict]),
+        plain(f"  {trial.why}" if trial.why and trial.why not in reasons else ""),
+        style="bold",
+    )
+    yield listed(
+        (cell(CheckName(name).word, 12) + cell(status_text(check.status), 12), check.reason)
+        for name, check in trial.checks.items()
+        if check.status is not Status.NA
+    )
+    if detail.advice:
+        yield from _section(_("What to change"), [plain(detail.advice)])
+    if detail.differences:
+        yield from _section(_("Differences"), list(renderables([differences_table(detail.differences)]))[:-1])
+    if detail.evidence and detail.evidence.has_log:
+        yield from _section(_("What the agent did"), timeline(detail.evidence))
+    if detail.files:
+        yield from _section(_("Files that it changed"), map(plain, detail.files))
+    if detail.history:
+        yield from _section(_("Retries, exclusions and notes"), map(plain, detail.history))
+    if detail.gold is None:
+        yield from _section(_("Gold"), [plain(_("Hidden until all trials of this case are recorded."), "dim")])
+        return
+    for title, text in ((_("Answer"), detail.response), (_("Gold"), detail.gold), (_("Prompt"), detail.prompt)):
+        if text:
+            yield from _section(title, pieces(text))

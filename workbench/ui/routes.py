@@ -1,0 +1,25 @@
+"""Where a run opens. Pages are imported when they are wanted, to keep the start quick."""
+
+from workbench.desks import walk
+from workbench.model.run import Run
+from workbench.ui.kit.page import Page
+
+
+def walk_page(run: Run, *, brief: bool = True) -> Page:
+    """The run's next step: its set-up, its next trial, or its results."""
+    turn = walk.next_turn(run)
+    if turn is None:
+        return results_page(run)
+    if brief and walk.needs_briefing(run):
+        from workbench.ui.trial.briefing import BriefingPage
+
+        return BriefingPage(run, turn)
+    from workbench.ui.trial.page import TrialPage
+
+    return TrialPage(run, turn)
+
+
+def results_page(run: Run) -> Page:
+    from workbench.ui.results.page import ResultsPage
+
+    return ResultsPage(run)

@@ -1,0 +1,1 @@
+"""The walk-through: set-up, then one trial after another."""

@@ -1,0 +1,67 @@
+"""The set-up screen, shown once for each run."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+from textual.app import ComposeResult
+
+from workbench.desks import walk
+from workbench.desks.briefing import briefing_of
+from workbench.i18n import _
+from workbench.model.run import Run
+from workbench.model.status import Status
+from workbench.ui.kit import clipboard
+from workbench.ui.kit.blocks import listed
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.reader import Reader
+from workbench.ui.kit.text import plain, toned
+from workbench.ui.routes import walk_page
+
+
+class BriefingPage(Page):
+    AUTO_FOCUS = "#ready"
+
+    def __init__(self, run: Run, turn: walk.Turn) -> None:
+        super().__init__()
+        self.run, self.turn = run, turn
+        self._briefing = briefing_of(run, turn)
+
+    def heading(self) -> str:
+        return _("Before you start: {name}").format(name=self.run.name)
+
+    def help(self) -> str:
+        return _(
+            "You do this once for the run. The working folder holds the skill, where the client looks for it, "
+            "and no gold. To see these steps again, choose More on the trial screen."
+        )
+
+    def body(self) -> ComposeResult:
+        yield Reader(self._steps, classes="gap")
+
+    def _steps(self) -> Iterator[RenderableType]:
+        for number, step in enumerate(self._briefing.steps, 1):
+            words, _break, literal = step.partition("\n")
+            yield listed(
+                [(Text(f"{number} ", "bold"), words), *([("", plain(literal, "bold cyan"))] if literal else [])]
+            )
+            yield Text()
+        for warning in self._briefing.warnings:
+            yield listed([("! ", toned(warning, Status.UNVERIFIED))])
+
+    def buttons(self) -> Iterable[Button]:
+        yield self.button("ready", _("Ready: show the trial"), primary=True)
+        if self._briefing.to_copy:
+            yield self.button("copy", _("Copy"))
+        yield self.button("back", _("Back"))
+
+    def action_copy(self) -> None:
+        text = self._briefing.to_copy
+        self.app.copy_to_clipboard(text)
+        unsure = _("Sent to your terminal's clipboard. If pasting gives nothing, type it.")
+        self.work(lambda: clipboard.copy(text), lambda copied: self.tell(_("Copied.") if copied else unsure))
+
+    def action_ready(self) -> None:
+        walk.briefed(self.run)
+        self.become(walk_page(self.run))

@@ -1,0 +1,85 @@
+"""The trial screen's More menu: all that an ordinary trial does not need."""
+
+from collections.abc import Callable
+from functools import partial
+
+from workbench.desks import amending, retries, runs, walk
+from workbench.i18n import _
+from workbench.model.problem import Problem
+from workbench.reports import policy
+from workbench.ui import amending as dialogs
+from workbench.ui.kit.dialogs import Confirm
+from workbench.ui.routes import results_page
+from workbench.ui.trial.briefing import BriefingPage
+from workbench.ui.trial.page import TrialPage
+
+Entry = tuple[str, Callable[[], object]]
+
+
+def entries(page: TrialPage) -> list[Entry]:
+    run, number = page.run, page.turn.number
+    saved = partial(page.tell, _("Saved."))
+    found: list[Entry] = [(_("Use the samples for all the rest"), partial(_finish_demo, page))] if page.demo else []
+    found += [
+        (_("The client or the network broke down…"), partial(_error, page)),
+        (_("The client took too long…"), partial(_timed_out, page)),
+        (_("Add a note…"), partial(dialogs.note, page, run, number, saved)),
+        (_("Enter time and cost…"), partial(dialogs.costs, page, run, number, saved)),
+        (_("Exclude this trial…"), partial(dialogs.exclude, page, run, number, page.returned)),
+        (_("Start over: reset the folder, clear the boxes"), partial(_start_over, page)),
+    ]
+    if retries.standing(run, number):
+        found.append((_("Keep this trial's earlier attempt"), partial(_keep, page)))
+    if page.last:
+        found += _on_the_last_trial(page, page.last)
+    return [
+        *found,
+        (_("Save the prompt as a file"), lambda: page.tell(_("Saved {path}").format(path=walk.prompt_file(page.turn)))),
+        (_("Show the set-up steps"), lambda: page.become(BriefingPage(run, page.turn))),
+        (_("Results so far"), lambda: page.become(results_page(run))),
+    ]
+
+
+def _on_the_last_trial(page: TrialPage, last: int) -> list[Entry]:
+    run = page.run
+    found: list[Entry] = [
+        (_("Redo trial {number}…").format(number=last), partial(dialogs.retry, page, run, last, page.returned))
+    ]
+    if policy.walk_shows_results(run) and amending.rival_answers(run, runs.find_trial(run, last)):
+        label = _("Say which answer of trial {number} is final…").format(number=last)
+        found.append((label, partial(dialogs.choose_final, page, run, last, partial(page.tell, _("Saved.")))))
+    return found
+
+
+def _error(page: TrialPage) -> None:
+    given: list[str] = []
+
+    def take(reason: str) -> None:
+        if not reason.strip():
+            raise Problem(_("An infrastructure error needs a reason. Say what went wrong."))
+        given.append(reason)
+
+    text = _("This records an infrastructure error, which is no pass. The trial then comes back for another try.")
+    dialogs.ask_text(page, _("Infrastructure error"), text, _("Reason"), take, lambda: page.action_save(given[0]))
+
+
+def _timed_out(page: TrialPage) -> None:
+    text = _("This records a time-out, which fails the trial and cannot be retried.")
+    page.ask(Confirm(_("Time-out"), text, _("Record a time-out")), lambda _yes: page.action_save(timed_out=True))
+
+
+def _start_over(page: TrialPage) -> None:
+    for box in walk.Box:
+        walk.keep_draft(page.run, page.turn.number, box, b"")
+    page.work(partial(walk.next_turn, page.run, afresh=True), page.go_on)
+
+
+def _keep(page: TrialPage) -> None:
+    retries.keep(page.run, page.turn.number)
+    page.returned()
+
+
+def _finish_demo(page: TrialPage) -> None:
+    from workbench.desks.demo import record_the_rest
+
+    page.work(partial(record_the_rest, page.run), lambda _done: page.returned())
