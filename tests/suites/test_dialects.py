@@ -74,6 +74,23 @@ def test_what_cannot_be_run_is_listed_without_its_gold(read, content, check):
     assert "SECRET" not in warnings
 
 
+def test_a_folder_of_files_is_laid_but_the_skill_s_own_are_not(read, write):
+    for name in ("SKILL.md", "references/a.md", "data/one/a.txt"):
+        write(f"mine/{name}", "text")
+    suite = read({"evals": [{"prompt": "p", "files": ["SKILL.md", "references", "repo/mine/data"]}]}, "mine/evals.json")
+    assert (suite.cases[0].fixtures, suite.warnings) == ({"repo/mine/data/one/a.txt": b"text"}, ())
+
+
+def test_a_phrase_is_not_mistaken_for_the_question(read, questions):
+    suite = read({"evals": [{"prompt": "p", "assertions": [{"type": "not_contains", "text": "sorry"}]}]})
+    assert "not_contains" in questions(suite)[0]
+
+
+def test_named_criteria_are_each_a_question(read, questions):
+    suite = read({"test_cases": [{"prompt": "p", "evaluation_criteria": {"size": "Short", "tone": "Kind"}}]})
+    assert questions(suite) == ["size: Short", "tone: Kind"]
+
+
 def test_an_unknown_demand_is_not_dropped(read, questions):
     suite = read({"evals": [{"prompt": "p", "must_contain": ["a"], "forbidden_patterns": ["b"], "notes": "n"}]})
     assert suite.cases[0].gold.must_find == ("a",)

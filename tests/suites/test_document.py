@@ -24,7 +24,8 @@ cases:
 
     id: b
     must_find:
-    - x
+    - x # why
+    - z
 - {id: c, prompt: p, ticket: T-3}
 # the end
 """
@@ -44,7 +45,11 @@ def test_a_change_touches_nothing_else(write, newline):
 
 CASES = st.fixed_dictionaries(
     {"input": st.sampled_from(["a: b", "one\n\ntwo\n", "# x\ny", {"a": [{"b": "c"}]}])},
-    optional={"prompt": st.just("é\nè"), "expected": st.just(Bare("1.10")), "must_find": st.just(["x" * 90])},
+    optional={
+        "prompt": st.just("é\nè"),
+        "expected": st.just(Bare("1.10")),
+        "must_find": st.lists(st.sampled_from(["x", "z", "y" * 90])),
+    },
 )
 
 
@@ -83,6 +88,15 @@ def test_a_new_suite_is_built_up_and_saved(tmp_path, name):
     assert suite == document.suite()
     assert (suite.marker, suite.skill) == ("M-1", None)
     assert [(each.id, each.gold.json, each.rules) for each in suite.cases] == [("007", '{"v": 1.10}', ("r2",))]
+
+
+def test_comments_inside_a_changed_list_stay(write):
+    text = "rules:\n  # why\n  - {id: a, text: One}  # first\n  - id: b\n    text: Two\ncases: []\n"
+    path = write("s.yaml", text)
+    document = SuiteDocument.open(path)
+    document.set_rules([Rule("a", "One"), Rule("b", "Changed"), Rule("c", "New")])
+    document.save()
+    assert path.read_text() == text.replace("Two", "Changed\n  - id: c\n    text: New")
 
 
 def test_a_bare_list_gains_keys_of_its_own(write):

@@ -33,7 +33,7 @@ def test_japanese_headings(read, questions):
 
 
 def test_a_trigger_set_is_about_whichever_skill_is_tested(read):
-    yes, no = read("query,should_trigger\np,TRUE\nq,no", "s.csv").cases
+    yes, no = read("query,should_trigger,kind,split\np,TRUE,explicit,train\nq,no,near miss,test", "s.csv").cases
     assert (yes.gold, no.gold, no.kind) == (Gold(action=Action.ACTIVATE), Gold(), Kind.NEGATIVE_CONTROL)
 
 

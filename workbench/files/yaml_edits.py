@@ -62,6 +62,12 @@ def drop(text: str, steps: Steps) -> str:
     return text[:start].rstrip() + text[end:] if text[line:start].strip() else text[:line] + text[end + 1 :]
 
 
+def has_comments(text: str, steps: Steps) -> bool:
+    """Might a comment be lost if this value were written anew?"""
+    node = _find(text, steps[:-1]).children.get(steps[-1])
+    return bool(node and node.children and "#" in text[(node.key or node).start : _line_end(text, node.end)])
+
+
 def under_key(text: str, key: str) -> str:
     """Make the whole document the value of a key."""
     root = _find(text, ())

@@ -1,10 +1,9 @@
 """Data as YAML text that reads back the same, and that a person would be glad to edit."""
 
-import json
 import re
 from typing import Any
 
-from workbench.files.data import Bare
+from workbench.files.data import Bare, to_json
 
 _WIDTH = 80
 _UNPRINTABLE = r"\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff"
@@ -24,7 +23,7 @@ def inline(data: Any, within_brackets: bool = True) -> str:
     plain = isinstance(data, str) and _PLAIN.fullmatch(data) and data.lower() not in _RESERVED
     if plain and not (within_brackets and re.search(r"[,\[\]{}?]", data)):
         return str(data)
-    quoted = json.dumps(data, ensure_ascii=False)
+    quoted = to_json(data)
     return re.sub(f"[{_UNPRINTABLE}]", lambda found: f"\\u{ord(found[0]):04x}", quoted)
 
 

@@ -1,19 +1,15 @@
 """A suite file open for editing. Only what is changed is written anew; the rest stays as its author typed it."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Self
 
-import msgspec
-
-from workbench.files import yaml_edits
-from workbench.files.data import parse_data, to_json
+from workbench.files.editable import Editable, json_text
 from workbench.files.text import decode, read_bytes, write_whole
 from workbench.files.yaml_text import block
 from workbench.i18n import _
 from workbench.model.limits import SUITE_BYTES
-from workbench.model.problem import Problem
 from workbench.model.suite import Rule, Suite
 from workbench.suites.dialects.recognition import dialect_of
 from workbench.suites.fields import CaseFields, SuiteFields
@@ -35,16 +31,16 @@ class SuiteDocument:
         self.path = path
         self._on_disk = on_disk
         self._newline = "\r\n" if "\r\n" in text else "\n"
-        self._text = text.replace("\r\n", "\n").replace("\r", "\n").rstrip("\n") + "\n"
-        self._saved = None if on_disk is None else self._text
-        self._data = parse_data(self._text, path)
+        text = text.replace("\r\n", "\n").replace("\r", "\n")
+        self._file = Editable(text.removesuffix("\n") + "\n", path)
+        self._saved = None if on_disk is None else self._file.text
 
     @classmethod
     def open(cls, path: Path) -> Self:
         """A file with a fault in a case opens too, so that it can be mended."""
         data = read_bytes(path, SUITE_BYTES)
         document = None if is_sheet(path) or path.suffix.lower() == ".jsonl" else cls(path, decode(data), data)
-        if document is None or dialect_of(document._data) or not document._is_laid_out():
+        if document is None or dialect_of(document._file.data) or not document._is_laid_out():
             message = _("only our own suite files can be edited. Convert it with: workbench cases FILE -o suite.yaml")
             raise problem_at(path, message)
         return document
@@ -54,11 +50,11 @@ class SuiteDocument:
         if path.exists():
             raise problem_at(path, _("a file of that name exists. Open it, or choose another name."))
         data: dict[str, Any] = {"name": name} | ({"skill": skill} if skill else {}) | {"cases": []}
-        return cls(path, _json_text(data) if path.suffix.lower() == ".json" else block(data), None)
+        return cls(path, json_text(data) if path.suffix.lower() == ".json" else block(data), None)
 
     @property
     def changed(self) -> bool:
-        return self._text != self._saved
+        return self._file.text != self._saved
 
     @property
     def cases(self) -> list[dict[str, Any]]:
@@ -68,7 +64,7 @@ class SuiteDocument:
     @property
     def fields(self) -> dict[str, Any]:
         """The suite's known keys as typed, without its cases."""
-        return _known(self._data, _SUITE_KEYS - {"cases"}) if isinstance(self._data, dict) else {}
+        return _known(self._file.data, _SUITE_KEYS - {"cases"}) if isinstance(self._file.data, dict) else {}
 
     def suite(self) -> Suite:
         """What the known keys mean. Raises Problem for the first fault."""
@@ -76,21 +72,16 @@ class SuiteDocument:
 
     def add_case(self, fields: Fields) -> None:
         with self._change(len(self._cases())):
-            self._put(self._to_case(len(self._cases())), dict(fields))
+            self._file.put(self._to_case(len(self._cases())), dict(fields))
 
     def replace_case(self, index: int, fields: Fields) -> None:
         """Known keys that `fields` leaves out are removed. Unknown keys stay."""
         with self._change(index):
-            old, steps = self.cases[index], self._to_case(index)
-            for key, value in fields.items():
-                if key not in old or _meaning(old[key]) != _meaning(value):
-                    self._put((*steps, key), value)
-            for key in old.keys() - fields.keys():
-                self._drop((*steps, key))
+            self._file.update_keys(self._to_case(index), self.cases[index], fields)
 
     def remove_case(self, index: int) -> None:
         with self._change():
-            self._drop(self._to_case(index))
+            self._file.drop(self._to_case(index))
 
     def set_fields(self, fields: Fields) -> None:
         """Set keys of the suite itself. None removes a key."""
@@ -107,31 +98,28 @@ class SuiteDocument:
                 named = case.get("rules") or []
                 kept = [name for name in ([named] if isinstance(named, str) else named) if name in ids]
                 if named and not kept:
-                    self._drop((*self._to_case(index), "rules"))
-                elif isinstance(named, list) and kept != named:
-                    self._put((*self._to_case(index), "rules"), kept)
+                    self._file.drop((*self._to_case(index), "rules"))
+                elif isinstance(named, list):
+                    self._file.update((*self._to_case(index), "rules"), named, kept)
 
     def save(self) -> None:
         if self.path.exists() and read_bytes(self.path, SUITE_BYTES) != self._on_disk:
             raise problem_at(
                 self.path, _("another program changed it meanwhile. Open it again, and redo your changes.")
             )
-        data = self._text.replace("\n", self._newline).encode()
+        data = self._file.text.replace("\n", self._newline).encode()
         write_whole(self.path.resolve(), data)
-        self._on_disk, self._saved = data, self._text
+        self._on_disk, self._saved = data, self._file.text
 
     def _is_laid_out(self) -> bool:
-        cases = self._data.get("cases") if isinstance(self._data, dict) else self._data
+        cases = self._file.data.get("cases") if isinstance(self._file.data, dict) else self._file.data
         return isinstance(cases, list) and all(isinstance(case, dict) for case in cases)
 
-    def _is_json(self) -> bool:
-        return self.path.suffix.lower() == ".json"
-
-    def _to_case(self, index: int) -> yaml_edits.Steps:
-        return ("cases", index) if isinstance(self._data, dict) else (index,)
+    def _to_case(self, index: int) -> tuple[str | int, ...]:
+        return ("cases", index) if isinstance(self._file.data, dict) else (index,)
 
     def _cases(self) -> Any:
-        return self._data["cases"] if isinstance(self._data, dict) else self._data
+        return self._file.data["cases"] if isinstance(self._file.data, dict) else self._file.data
 
     def _check(self, index: int | None) -> None:
         """Faults in other cases do not stand in the way: blanks hold their places, and only a clashing id is kept."""
@@ -149,69 +137,21 @@ class SuiteDocument:
     def _set(self, key: str, value: Any) -> None:
         if value is None:
             if key in self.fields:
-                self._drop((key,))
-        elif _meaning(self.fields.get(key)) != _meaning(value):
-            if isinstance(self._data, list):
-                self._data, self._text = {"cases": self._data}, yaml_edits.under_key(self._text, "cases")
-            self._put((key,), value)
-
-    def _put(self, steps: yaml_edits.Steps, value: Any) -> None:
-        self._data = _with(self._data, steps, [value])
-        if not self._is_json():
-            self._text = yaml_edits.put(self._text, steps, value)
-
-    def _drop(self, steps: yaml_edits.Steps) -> None:
-        self._data = _with(self._data, steps, [])
-        if not self._is_json():
-            self._text = yaml_edits.drop(self._text, steps)
+                self._file.drop((key,))
+        elif key in self.fields:
+            self._file.update((key,), self.fields[key], value)
+        else:
+            if isinstance(self._file.data, list):
+                self._file.under_key("cases")
+            self._file.put((key,), value)
 
     @contextmanager
     def _change(self, index: int | None = None) -> Iterator[None]:
         """`index` is the case to check afterwards. Without it, the keys of the suite itself are."""
-        before = self._text, self._data
-        try:
+        with self._file.change():
             yield
-            if self._is_json() and self._data is not before[1]:
-                self._text = _json_text(self._data)
-            self._data = self._reread()
             self._check(index)
-        except BaseException as error:
-            self._text, self._data = before
-            if not isinstance(error, yaml_edits.CannotEdit):
-                raise
-            message = _("this part is shared through a YAML anchor (&name), or laid out unusually. Edit it by hand.")
-            raise problem_at(self.path, message) from None
-
-    def _reread(self) -> Any:
-        """The new text must mean exactly what was asked for, which an anchor that is used elsewhere can prevent."""
-        with suppress(Problem):
-            if _meaning(read := parse_data(self._text, self.path)) == _meaning(self._data):
-                return read
-        raise yaml_edits.CannotEdit
 
 
 def _known(fields: dict[str, Any], keys: Any) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if key in keys}
-
-
-def _meaning(data: Any) -> bytes:
-    """Equal for values that differ in nothing but the order of their keys."""
-    return msgspec.json.encode(data, enc_hook=lambda bare: msgspec.Raw(str(bare)), order="sorted")
-
-
-def _json_text(data: Any) -> str:
-    return msgspec.json.format(to_json(data), indent=2) + "\n"
-
-
-def _with(data: Any, steps: yaml_edits.Steps, values: list[Any]) -> Any:
-    """A copy in which the end of the way holds the value, or nothing."""
-    step, copy = steps[0], data.copy()
-    if steps[1:]:
-        copy[step] = _with(data[step], steps[1:], values)
-    elif isinstance(step, int):
-        copy[step : step + 1] = values
-    elif values:
-        copy[step] = values[0]
-    else:
-        del copy[step]
-    return copy

@@ -20,7 +20,8 @@ _HEADINGS = {
     "|含んではいけない語句|含まない語句|不得包含",
     "must_match": "pattern|regex|正規表現|パターン",
     "must_not_match": "禁止パターン",
-    "criteria": "expectations|expected behavior|expected behaviour|assertions|評価基準|判定基準|期待する動作|評分標準",
+    "criteria": "expectations|expected outcome|expected behavior|expected behaviors|evaluation criteria"
+    "|expected behaviour|assertions|評価基準|判定基準|期待する動作|評分標準",
     "rubric": "ルーブリック",
     "reference": "model answer|reference answer|模範解答|参考回答|參考答案",
     "kind": "種類|種別|類型",
@@ -58,6 +59,7 @@ _KINDS = {
     "permission": "権限|權限",
 }
 KINDS = {word: kind for kind, words in _KINDS.items() for word in words.split("|")}
+SPLITS = {"train": "dev", "開発": "dev", "開発用": "dev", "test": "holdout", "ホールドアウト": "holdout"}
 
 
 def key_of(name: str) -> str | None:

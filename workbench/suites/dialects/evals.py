@@ -26,7 +26,10 @@ _SKILLS = ("expected_skills", "expected_skill", "expected_skill_sequence")
 _AXES = ("trigger", "execution", "final_response")
 _KNOWN = {*_OUTCOME, *_CHECKS, *_PHRASES, *_SKILLS, *PROMPTS, "should_trigger", "expected_tools", "forbidden_skills"}
 _LOOKS_LIKE_A_CHECK = re.compile(r"expect|must|should|assert|forbid|criteri|check|anti_?pattern|require|grad|verif")
-_JUDGED_BY_READING = re.compile(r"llm.*|.*judge|.*rubric|semantic|qualitative|quality|behaviou?r(al)?|manual|content|")
+_JUDGED_BY_READING = re.compile(
+    r"llm.*|.*judge|.*rubric|semantic|qualitative|quality|behaviou?r(al)?|manual|human|content|"
+)
+_LOOKS_FOR_TEXT = re.compile("contain|include|exclude|absent|regex|match|equal")
 _TRIGGER_LABELS = dict.fromkeys(("should_trigger", "trigger"), True) | dict.fromkeys(
     ("should_not_trigger", "no_trigger", "non_trigger", "not_trigger"), False
 )
@@ -65,7 +68,10 @@ def _fill(case: ImportedCase, entry: dict[str, Any]) -> None:
     case.attach([{"path": name, "content": text} for name, text in files.items()] if isinstance(files, dict) else files)
     _routing(case, entry)
     for key in _CHECKS:
-        for check in listed(entry.get(key)):
+        checks = entry.get(key)
+        if isinstance(checks, dict) and not checks.keys() & {"type", *_PROSE}:
+            checks = [f"{name}: {as_text(check)}" for name, check in checks.items()]
+        for check in listed(checks):
             _check(case, check)
     outcome = first(entry, _OUTCOME)
     if outcome is not None and heading(as_text(outcome)) not in _TRIGGER_LABELS:
@@ -106,7 +112,7 @@ def _check(case: ImportedCase, check: Any) -> None:
         return
     kind = heading(as_text(check.get("type") or ""))
     test = re.sub(r"^(output|response)_", "", kind)
-    value = first(check, ("value", "values", "expected", "substring"))
+    value = first(check, ("value", "values", "expected", "substring", "terms", "keywords"))
     pattern, prose = first(check, ("pattern", "regex")), first(check, _PROSE)
     wanted = not test.startswith(("not_", "does_not_"))
     test = re.sub(r"^(does_)?not_", "", test)
@@ -126,4 +132,6 @@ def _check(case: ImportedCase, check: Any) -> None:
     elif _JUDGED_BY_READING.fullmatch(kind) and (prose or value) and not (prose and value) and not pattern:
         case.ask(prose or value)
     else:
-        case.cannot_run(kind or "assertions", check, first(check, _PROSE[:-1]) if not value else None)
+        # The `text` of a check that looks for text may be the phrase, and no description of the check.
+        described = ("description",) if _LOOKS_FOR_TEXT.search(test) else _PROSE[:-1]
+        case.cannot_run(kind or "assertions", check, None if value else first(check, described))

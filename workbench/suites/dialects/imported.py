@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path, PurePosixPath
 from typing import Any
 
-from workbench.files.data import to_json
 from workbench.files.tables import yes_or_no
 from workbench.i18n import N_, _
 from workbench.model.suite import Action, Kind
@@ -18,6 +17,7 @@ from workbench.suites.shapes import Fault, listed, problem_at
 _NOT_RUN = N_('The "{name}" check cannot be made here, so a person judges it. Cases: {cases}')
 _NO_FILE = N_('The file "{name}" is not in the suite\'s folder, so the agent will not get it. Cases: {cases}')
 _CHECK_NAME = re.compile(r"[\w-]{1,40}", re.ASCII)
+_OF_A_SKILL = re.compile(r"SKILL\.md$|references(/|$)|scripts(/|$)")
 _CASES_NAMED = 5
 _ID_LENGTH = 80
 
@@ -148,20 +148,30 @@ class ImportedCase:
             self.add("expected_skills", skill or self.suite.skill)
 
     def attach(self, files: Any, folders: Iterable[str] = ("fixtures", "files")) -> None:
-        """Files for the agent: names, or mappings with a path and perhaps the contents."""
+        """Files for the agent: names of files or folders, or mappings with a path and perhaps the contents."""
         for file in listed(files):
-            name = as_text(first(file, ("path", "name", "source")) or to_json(file) if isinstance(file, dict) else file)
-            source = {"text": as_text(file["content"])} if isinstance(file, dict) and file.get("content") else None
+            entry = file if isinstance(file, dict) else {"path": file}
+            name = as_text(first(entry, ("path", "name", "source")) or "?")
             try:
-                self.fields.setdefault("fixtures", {})[relative(name, "files")] = source or self._find(name, folders)
+                path = relative(name, "files")
             except Fault:
+                path = None
+            # Some lists name the skill's own files. Laid as fixtures, they would reach a baseline that has no skill.
+            if path and _OF_A_SKILL.match(path) and self.suite.neighbours.has("SKILL.md"):
+                continue
+            if path and entry.get("content") is not None:
+                self.fields.setdefault("fixtures", {})[path] = {"text": as_text(entry["content"])}
+            elif path and (found := self._find(path, folders)):
+                self.fields.setdefault("fixtures", {}).update(found)
+            else:
                 self.suite.note(_NO_FILE, self.id, name[:200])
 
-    def _find(self, name: str, folders: Iterable[str]) -> dict[str, str]:
-        # evals.json lies in the skill's evals/ and names its files from the skill's top.
-        below = name.removeprefix("./").removeprefix(f"{self.suite.neighbours.folder.name}/")
-        for place in (name, *(str(PurePosixPath(folder, name)) for folder in folders)):
-            if self.suite.neighbours.has(place):
-                return {"file": place}
-        self.suite.neighbours.locate(below)
-        return {"file": below}
+    def _find(self, path: str, folders: Iterable[str]) -> dict[str, dict[str, str]]:
+        neighbours = self.suite.neighbours
+        # evals.json lies in the skill's evals/, and names its files from the top of the skill or of its repository.
+        below = f"/{path}".rpartition(f"/{neighbours.folder.name}/")[2].lstrip("/")
+        for place in (path, *(PurePosixPath(folder, path).as_posix() for folder in folders), below):
+            names = [name for name in (place, *neighbours.matching(f"{place}/**/*")) if neighbours.has(name)]
+            if names:
+                return {path + name.removeprefix(place): {"file": name} for name in names}
+        return {}

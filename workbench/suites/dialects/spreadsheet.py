@@ -10,7 +10,7 @@ from workbench.files.tables import Table, heading, read_table, row_place, yes_or
 from workbench.i18n import _
 from workbench.model.problem import Problem
 from workbench.model.value import Value
-from workbench.suites.dialects.columns import KEYS, KINDS, NAME_LISTS, PHRASE_LISTS, key_of
+from workbench.suites.dialects.columns import KEYS, KINDS, NAME_LISTS, PHRASE_LISTS, SPLITS, key_of
 from workbench.suites.dialects.imported import ImportedCase, ImportedSuite, flag, texts
 from workbench.suites.native import Draft, check_count
 from workbench.suites.shapes import Fault, nearest, problem_at
@@ -100,7 +100,7 @@ def _keys(table: Table) -> list[str | None]:
     words = [heading(name).replace("_", "") for name in table.header]
     for index, word in enumerate(words):
         # In a trigger set, as in evals.json, this is a description of a good answer.
-        if word == "expectedoutput" and "should_trigger" in keys:
+        if word in ("expectedoutput", "expectedresult") and "should_trigger" in keys:
             keys[index] = "criteria"
     for key in set(keys) - set(_MAY_REPEAT):
         rivals = [index for index, each in enumerate(keys) if each == key]
@@ -142,6 +142,11 @@ def _case(suite: ImportedSuite, cells: list[tuple[str, str]]) -> dict[str, Any]:
         fields["expected"] = _expected(fields["expected"], "tolerance" in fields)
     if "kind" in fields:
         fields["kind"] = KINDS.get(heading(fields["kind"]), fields["kind"])
+        # Trigger sets have kinds of their own, such as "explicit".
+        if "should_trigger" in fields and heading(fields["kind"]).replace("_", "-") not in KINDS.values():
+            del fields["kind"]
+    if "split" in fields:
+        fields["split"] = SPLITS.get(heading(fields["split"]), fields["split"])
     if "any_order" in fields:
         answer = yes_or_no(fields["any_order"])
         fields["any_order"] = _items(fields["any_order"], "any_order") if answer is None else answer

@@ -1,0 +1,123 @@
+"""The text of a YAML or JSON file and what it means, changed together."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from workbench.files import yaml_edits
+from workbench.files.data import parse_data, to_json
+from workbench.files.yaml_edits import CannotEdit, Steps
+from workbench.i18n import _
+from workbench.model.problem import Problem
+
+
+class Editable:
+    """Edits are made inside `change`. YAML keeps its layout; JSON, which has no comments, is laid out anew."""
+
+    def __init__(self, text: str, path: Path) -> None:
+        self.text, self.data = text, parse_data(text, path)
+        self._path = path
+        self._is_json = path.suffix.lower() == ".json"
+
+    @contextmanager
+    def change(self) -> Iterator[None]:
+        """All of the edits are made, or none."""
+        before = self.text, self.data
+        try:
+            yield
+            if self._is_json and self.data is not before[1]:
+                self.text = json_text(self.data)
+            self.data = self._reread()
+        except BaseException as error:
+            self.text, self.data = before
+            if not isinstance(error, CannotEdit):
+                raise
+            message = _(
+                "{path}: this part is shared through an anchor (&name), or laid out unusually. Edit it by hand."
+            )
+            raise Problem(message.format(path=self._path)) from None
+
+    def under_key(self, key: str) -> None:
+        self.data = {key: self.data}
+        if not self._is_json:
+            self.text = yaml_edits.under_key(self.text, key)
+
+    def update(self, steps: Steps, old: Any, new: Any) -> None:
+        """Change the smallest parts that differ, so that the comments between them stay."""
+        if _meaning(old) == _meaning(new):
+            return
+        alike = not self._is_json and type(old) is type(new)
+        if not (alike and (isinstance(steps[-1], int) or yaml_edits.has_comments(self.text, steps))):
+            self.put(steps, new)
+        elif isinstance(old, dict):
+            self.update_keys(steps, old, new)
+        elif isinstance(old, list):
+            self._update_items(steps, old.copy(), new)
+        else:
+            self.put(steps, new)
+
+    def update_keys(self, steps: Steps, old: Mapping[str, Any], new: Mapping[str, Any]) -> None:
+        for key, value in new.items():
+            if key in old:
+                self.update((*steps, key), old[key], value)
+            else:
+                self.put((*steps, key), value)
+        for key in old.keys() - new.keys():
+            self.drop((*steps, key))
+
+    def _update_items(self, steps: Steps, old: list[Any], new: list[Any]) -> None:
+        wanted = set(map(_meaning, new))
+        for index in reversed(range(len(old))):
+            if len(old) > len(new) and _meaning(old[index]) not in wanted:
+                self.drop((*steps, index))
+                del old[index]
+        for index, value in enumerate(new):
+            if index < len(old):
+                self.update((*steps, index), old[index], value)
+            else:
+                self.put((*steps, index), value)
+        for index in reversed(range(len(new), len(old))):
+            self.drop((*steps, index))
+
+    def put(self, steps: Steps, value: Any) -> None:
+        self.data = _with(self.data, steps, [value])
+        if not self._is_json:
+            self.text = yaml_edits.put(self.text, steps, value)
+
+    def drop(self, steps: Steps) -> None:
+        self.data = _with(self.data, steps, [])
+        if not self._is_json:
+            self.text = yaml_edits.drop(self.text, steps)
+
+    def _reread(self) -> Any:
+        """The new text must mean exactly what was asked for, which an anchor that is used elsewhere can prevent."""
+        with suppress(Problem):
+            if _meaning(read := parse_data(self.text, self._path)) == _meaning(self.data):
+                return read
+        raise CannotEdit
+
+
+def _meaning(data: Any) -> bytes:
+    """Equal for values that differ in nothing but the order of their keys."""
+    return msgspec.json.encode(data, enc_hook=lambda bare: msgspec.Raw(str(bare)), order="sorted")
+
+
+def json_text(data: Any) -> str:
+    return msgspec.json.format(to_json(data), indent=2) + "\n"
+
+
+def _with(data: Any, steps: Steps, values: list[Any]) -> Any:
+    """A copy in which the end of the way holds the value, or nothing."""
+    step, copy = steps[0], data.copy()
+    if steps[1:]:
+        copy[step] = _with(data[step], steps[1:], values)
+    elif isinstance(step, int):
+        copy[step : step + 1] = values
+    elif values:
+        copy[step] = values[0]
+    else:
+        del copy[step]
+    return copy
