@@ -54,8 +54,8 @@ def selection(text: str, gutter: str) -> str | None:
         return None
     lines = []
     for block in blocks:
-        first, *rest = block.split("\n")
-        lines += [first, *(re.sub(r"^ {1,2}", "", line) for line in rest)]
+        first, *rest = block.removesuffix("\n").split("\n")
+        lines += [first, *(line.removeprefix(found[1] + "  ") for line in rest)]
     return dedent("\n".join(without_line_numbers(lines) if mark == "✦" else lines)).strip()
 
 
@@ -64,7 +64,7 @@ def same_answer(one: str, other: str) -> bool:
     short, long = sorted((_bare_lines(one), _bare_lines(other)), key=lambda lines: sum(map(len, lines)))
     part, whole = "".join(short), "".join(long)
     ends = {0, *accumulate(map(len, long))}
-    return any(start + len(part) in ends and whole.startswith(part, start) for start in ends)
+    return part in whole and any(start + len(part) in ends and whole.startswith(part, start) for start in ends)
 
 
 def _bare_lines(text: str) -> list[str]:

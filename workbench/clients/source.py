@@ -121,7 +121,7 @@ class Reader:
     def knows(self, source: Source) -> bool:
         if isinstance(self.sign, str):
             if self.shape is Shape.EXPORT:
-                return re.match(self.sign, source.text.lstrip()) is not None
+                return re.match(rf"\s*+{self.sign}", source.text) is not None
             found = re.search(self.sign, source.text, re.M)
             # An answer may show a screen inside a code block.
             return found is not None and len(re.findall("^```", source.text[: found.start()], re.M)) % 2 == 0

@@ -126,6 +126,12 @@ def _is_chat(document: Record) -> bool:
 
 
 READERS = (
-    Reader("export", Shape.DOCUMENT, _is_chat, _export, r'\{\s*"(?:requester|responder)Username"'),
+    Reader(
+        "export",
+        Shape.DOCUMENT,
+        _is_chat,
+        _export,
+        r'(?s)\{\s*"(?:requester|responder)Username"|\{.*"requests": ?\[\s*\{\s*"requestId": ?"request_',
+    ),
     Reader("copy-all", Shape.EXPORT, r"[\w.@ -]{1,40}: (?s:.*?)\n\nGitHub Copilot: ", _copied),
 )

@@ -56,7 +56,8 @@ def _shared_markdown(transcript: Transcript, source: Source) -> None:
         text, *parts = re.split(r"\*\*Tool (Command|Response)\*\*:\n```json\n(\{\n(?: .*\n)*+\})\n```", body)
         found = [(kind, Record(parse(json))) for kind, json in zip(parts[::3], parts[1::3], strict=True)]
         calls, replies = ([part for kind, part in found if kind == wanted] for wanted in ("Command", "Response"))
-        if (looks_cut(text) and heading[1] == "MODEL") or "**Tool " in text:
+        in_a_call = re.search(r"\*\*Tool (?:Command|Response)", text) or (text and "**Tool Command".startswith(text))
+        if (heading[1] == "MODEL" and (in_a_call or looks_cut(text))) or text.startswith("**Tool Response"):
             raise Malformed
         history.take(heading[1].lower(), text, calls, replies)
 

@@ -10,10 +10,13 @@ from workbench.model.evidence import Fact, Fidelity
 
 
 def _export(transcript: Transcript, source: Source) -> None:
-    text = source.text.rstrip()
+    text = source.text
+    is_closed = text[-100:].rstrip().endswith("\n---")
     transcript.proves, transcript.begun, transcript.keeps_folder = set(Fact), True, False
     transcript.describe(session=(re.findall(r"\*\*Session ID:\*\* (\S+)", text[:1000]) or [""])[0])
-    for heading, body in sections(text.removesuffix("---"), r"^---\n\n## (?:User|Assistant(?: \((.*)\))?)\n\n"):
+    for heading, body in sections(text, r"^---(?:\n\n## (?:User|Assistant(?: \((.*)\))?)\n\n|\s*+\Z)"):
+        if "##" not in heading[0]:
+            break
         if "## User" in heading[0]:
             take_prompt(transcript, body)
             continue
@@ -21,7 +24,7 @@ def _export(transcript: Transcript, source: Source) -> None:
         transcript.describe(model="".join(details[1:2]))
         said, *calls = re.split(r"^\*\*Tool: (.+)\*\*$", body, flags=re.M)
         transcript.say(said.strip("\n"))
-        if not calls and text.endswith("\n---") and len(details) != 2:
+        if not calls and is_closed and len(details) != 2:
             transcript.end()
         # Nothing marks where the agent's thinking ends and its answer begins.
         transcript.fidelity = Fidelity.NARRATED if said.startswith("_Thinking:_") else Fidelity.EXACT

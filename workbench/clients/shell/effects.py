@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
 from msgspec.structs import replace
 
@@ -15,6 +16,7 @@ from workbench.model.evidence import Outcome, Read, ToolCall
 
 _DEVICES = ("", "-", "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/stdin", "/dev/tty")
 _INTERPRETERS = r"python[\d.]*|py|node|ruby|perl|deno|bun|bash|sh|zsh|pwsh|powershell|uv|npx|source|\."
+_MOST_COMPLAINTS = 200
 _COMPLAINT = re.compile(
     r"^(?:Output: |Error: )?(?:/[\w/]*/)?([\w.-]{1,30}) ?: (?:line \d+: |\d+: )?(.{1,1000})", re.M | re.A
 )
@@ -96,29 +98,38 @@ def _judge(
 ) -> Iterator[tuple[Step, Effect, dict[str, bool | None]]]:
     """For each step, whether each of its files was read."""
     named = [_files([*effect.shows, *effect.searches, *effect.copies]) for step, effect in steps]
-    complaints = _COMPLAINT.findall(output) if output and any(named) else []
+    complaints = _complaints(output, steps) if output and any(named) else []
     blamed = [
         {word for word in words if _blames(complaints, step, word)}
         for (step, effect), words in zip(steps, named, strict=True)
     ]
-    stopped = any(re.match(r"cd\b|Set-Location", text, re.I) for complaint in complaints for text in complaint)
+    broken = False
+    lost = any(re.match(r"cd\b|Set-Location", text, re.I) for complaint in complaints for text in complaint)
     # A failure that none of the programs owns up to may be a sandbox that started none of them.
     explained = any(blamed) or not {who for who, text in complaints}.isdisjoint(step.program for step, effect in steps)
     alone = sum(step.program not in ("cd", ">") for step, effect in steps) == 1
     for (step, effect), words, failed in zip(steps, named, blamed, strict=True):
-        seen = step.flow.sure and not step.flow.muted and output is not None and not stopped
+        skipped = lost or (broken and (step.flow.chained or status is not Outcome.OK))
+        seen = step.flow.sure and not step.flow.muted and output is not None and not skipped
         ok: bool | None = None
         if status is Outcome.DENIED:
             ok = False
-        elif status is Outcome.OK:
-            ok = True if (step.flow.decisive and not stopped) or seen else None
-        elif status is Outcome.ERROR:
-            if alone:
-                ok = None if step.flow.muted and len(words) > 1 else bool(failed)
-            elif seen and explained:
-                ok = True
+        elif status is Outcome.ERROR and alone:
+            ok = None if step.flow.muted and len(words) > 1 else bool(failed)
+        elif status is Outcome.OK and step.flow.decisive and not lost:
+            ok = True
+        elif status is Outcome.OK or (status is Outcome.ERROR and explained):
+            ok = seen or None
         yield step, effect, {word: ok if word not in failed else False for word in words}
-        stopped |= status is not Outcome.OK and (bool(failed) or any(who == step.program for who, text in complaints))
+        broken |= bool(failed) or any(who == step.program for who, text in complaints)
+
+
+def _complaints(output: str, steps: list[tuple[Step, Effect]]) -> list[tuple[str, str]]:
+    """The lines that the programs, or the shell, may have written as errors: who says it, and what."""
+    speakers = {"bash", "sh", "zsh", *(step.program for step, effect in steps)}
+    lines = (found.groups() for found in _COMPLAINT.finditer(output))
+    said = ((who, text) for who, text in lines if who.lower() in speakers or who in ("Get-Content", "Set-Location"))
+    return list(islice(said, _MOST_COMPLAINTS))
 
 
 def _blames(complaints: list[tuple[str, str]], step: Step, word: str) -> bool:
@@ -127,9 +138,6 @@ def _blames(complaints: list[tuple[str, str]], step: Step, word: str) -> bool:
         name = posixpath.basename(word)
         return any(name in text and re.match(r"Get-|Select-|cat$|type$|gc$", who) for who, text in complaints)
     # A path that starts with ~ is named as the shell expanded it.
-    start = "" if word.startswith("~") else r"(?<![\w/.-])"
-    speakers = (step.program, "bash", "sh", "zsh")
-    return any(
-        who in speakers and re.search(start + re.escape(word.lstrip("~")) + r"(?![\w/.-])", text)
-        for who, text in complaints
-    )
+    forms = [word[1:]] if word.startswith("~") else [mark + word for mark in " '\"‘`「"]
+    said = (f" {text}:" for who, text in complaints if who in (step.program, "bash", "sh", "zsh"))
+    return any(form + end in text for text in said for form in forms if form in text for end in ":'\"’ 」")

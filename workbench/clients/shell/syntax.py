@@ -1,18 +1,21 @@
 """A command line as the simple commands in it, each with its words, its folder and its place in the flow."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 import tree_sitter_bash
 from msgspec.structs import replace
 from tree_sitter import Language, Node, Parser
 
-from workbench.clients.paths import UNKNOWN, is_absolute, on_windows, resolve
+from workbench.clients.paths import UNKNOWN, is_absolute, resolve
 from workbench.model.limits import MB, NESTING
 from workbench.model.value import Value
 
-_MOST_STEPS = 2000
+_MOST_PARTS = 5000
+_PLAIN = re.compile(r"(?:cat|head|tail|sed|nl|ls|rm) [\w ./,+-]{1,1000}")
+"""Most commands in a log are this plain, and parsing them all would take most of the time."""
 _SHELLS = {"bash", "sh", "zsh", "dash", "ksh", "powershell", "pwsh", "cmd"}
+_WINDOWS_SHELLS = {"powershell", "pwsh", "cmd"}
 _WRAPPERS = {"sudo", "env", "command", "builtin", "exec", "time", "nice", "nohup", "timeout", "stdbuf"}
 _CD = {"cd", "pushd", "popd", "chdir", "set-location", "sl", "push-location", "pop-location"}
 _ALWAYS_SAY_WHY = {"cat", "sed", "head", "tail", "nl", "ls", "echo", "printf", "pwd", "wc", "mkdir", "get-content"}
@@ -25,7 +28,9 @@ class Flow(Value, frozen=True):
     decisive: bool = False
     """The whole line's success proves that this part succeeded."""
     sure: bool = True
-    """It ran, unless an earlier part failed and said so."""
+    """No condition that can fail in silence stands before it."""
+    chained: bool = False
+    """It ran only if the part before it succeeded."""
     muted: bool = False
     """Its error messages are thrown away."""
 
@@ -47,6 +52,7 @@ class Unreadable(Exception):
     """The line is not one whose commands can be listed."""
 
 
+@lru_cache(maxsize=256)
 def program_name(word: str) -> str:
     return word.replace("\\", "/").rpartition("/")[2].lower().removesuffix(".exe")
 
@@ -69,14 +75,21 @@ class Script:
             self._run(list(command), Flow(decisive))
 
     def _line(self, line: str, flow: Flow) -> None:
+        if _PLAIN.fullmatch(line):
+            self._run(line.split(), flow)
+        else:
+            self._parse(line, flow)
+
+    def _parse(self, line: str, flow: Flow) -> None:
         first = re.match(r"""\s*(?:"([^"]*)"|'([^']*)'|(\S*))""", line)
-        wrapped = first is not None and program_name(first[first.lastindex or 0]) in _SHELLS
+        program = program_name(first[first.lastindex or 0]) if first else ""
+        wrapped = program in _SHELLS
         if not wrapped and (self._windows or (re.search(_POWERSHELL, line) and "<<" not in line)):
             self._windows = True
             line = re.sub(r"\$env:USERPROFILE", "$HOME", line.replace("\\", "/"), flags=re.I)
             line = re.sub(r"\$null\b|(?<=>)\s*nul\b", "/dev/null", line, flags=re.I)
-        elif wrapped and first and on_windows(first[0].strip("\"' ")):
-            line = first[0].replace("\\", "/") + line[first.end() :]
+        elif program in _WINDOWS_SHELLS:
+            line = re.sub(r"\\++(?![\"'$`])", "/", line)
         root = Parser(_language()).parse(_bounded(line).encode(errors="replace")).root_node
         if root.has_error:
             raise Unreadable
@@ -85,7 +98,7 @@ class Script:
     def _walk(self, node: Node, flow: Flow) -> None:
         self._depth += 1
         self._visits += 1
-        if self._depth > NESTING or self._visits > _MOST_STEPS:
+        if self._depth > NESTING or self._visits > _MOST_PARTS:
             raise Unreadable
         parts, masked = node.named_children, replace(flow, decisive=False)
         match node.type:
@@ -98,7 +111,7 @@ class Script:
                 self._walk(parts[0], flow if both else masked)
                 loud = all(step.program in _ALWAYS_SAY_WHY | _CD and not step.flow.muted for step in self.steps[start:])
                 reached = both and (flow.decisive or (loud and len(self.steps) > start))
-                self._walk(parts[-1], flow if reached else replace(masked, sure=False))
+                self._walk(parts[-1], replace(flow, chained=True) if reached else replace(masked, sure=False))
             case "program" | "compound_statement" | "do_group" | "pipeline" | "subshell":
                 folder = self.folder
                 for part in parts:
@@ -170,7 +183,7 @@ class Script:
     def _run(self, words: list[str], flow: Flow) -> None:
         while len(words) > 1 and program_name(words[0]) in _WRAPPERS and not words[1].startswith("-"):
             start = next((i for i in range(1, len(words)) if not re.match(r"\w+=|\d", words[i])), 0)
-            if not start or len(words) > _MOST_STEPS:
+            if not start or len(words) > _MOST_PARTS:
                 break
             words = words[start:]
         program = program_name(words[0])
@@ -178,7 +191,7 @@ class Script:
             flags = (i for i, word in enumerate(words) if re.fullmatch(r"-[a-z]{0,3}c|-command|/c", word, re.I))
             if (at := next(flags, 0)) and at + 1 < len(words):
                 outer = self.folder, self._windows
-                self._windows = program in ("powershell", "pwsh", "cmd")
+                self._windows = program in _WINDOWS_SHELLS
                 self._line(" ".join(words[at + 1 :]) if self._windows else words[at + 1], flow)
                 self.folder, self._windows = outer
                 return
@@ -191,6 +204,9 @@ class Script:
             self._variables.update(dict.fromkeys(words[1:], UNKNOWN))
 
     def _word(self, node: Node) -> str:
+        self._visits += 1
+        if self._visits > _MOST_PARTS:
+            raise Unreadable
         text = _text(node)
         match node.type:
             case "word" | "number":

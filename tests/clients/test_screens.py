@@ -1,0 +1,186 @@
+import pytest
+
+from workbench.clients.reading import read_log
+from workbench.model.evidence import Fact, Fidelity, Load, Outcome, Read
+
+RULE = "─" * 40
+ANSWER = '{\n  "eligible": true\n}'
+SCREENS = {
+    "claude-code": f"""
+ ▐▛███▛█   Claude Code v2.1.358
+
+❯ /clear
+
+❯ Is the claim
+  eligible?
+
+● Looking.
+
+● Skill(parcels)
+  ⎿  Loaded skill
+
+● Read(/try/.agents/skills/parcels/refer
+      ences/policy.md)
+  ⎿  Read 5 lines
+
+● {{
+    "eligible": true
+  }}
+
+✻ Worked for 1s
+
+❯ /copy
+  ⎿  Copied
+
+{RULE}
+❯
+{RULE}
+""",
+    "codex": f"""
+  >_ OpenAI Codex (v0.177.4)
+
+› Is the claim
+  eligible?
+
+$ cat .agents/skills/parcels/SKILL.md
+• Not the answer
+› Not a prompt
+✓ • 0ms
+
+$ cat /try/.agents/skills/parcels/
+    references/policy.md
+✓ • 0ms
+
+• {{
+    "eligible": true
+  }}
+
+  Worked for <1s • 09:37
+
+{RULE}
+› Ask Codex to do anything
+{RULE}
+  ? for shortcuts
+""",
+    "copilot-cli": f"""
+  ╰─╯╰─╯  Copilot v1.0.102 uses AI.
+
+ ● Tip: /app
+
+ ❯ Is the claim                  09:36
+   eligible?
+
+ ● skill(parcels)
+
+ MD Read policy.md 5 lines read
+
+ ● {{                                   ┃
+     "eligible": true                  ┃
+   }}                                   ┃
+
+ ~/try [⎇ main]
+{RULE}
+❯
+""",
+    "gemini-cli": f"""
+ ▝▜▄     Gemini CLI v0.72.0
+
+ > An earlier prompt
+
+ ▝▜▄     Gemini CLI v0.72.0
+
+ > Is the claim
+   eligible?
+
+╭{RULE}╮
+│ ✓  Activate Skill "parcels": Claims  │
+│ └───other.md                         │
+╰{RULE}╯
+  ✓  ReadFile  .gemini/.../references/policy.md
+  ✓  WriteFile  a.txt → Accepted (+1, -0)
+
+      1 written
+
+   1 {{
+   2   "eligible": true
+   3 }}
+
+                        ? for shortcuts
+""",
+    "opencode": f"""
+  ┃
+  ┃  Is the claim
+  ┃  eligible?
+  ┃
+
+     Looking.
+
+     → Skill "parcels"
+     → Read references/policy.md
+
+     {{
+       "eligible": true
+     }}
+
+     ▣  Build · m1 · 1.5s
+
+  ┃
+  ┃  Build · m1
+  ╹{"▀" * 40}
+""",
+}
+POLICY = "/try/.agents/skills/parcels/references/policy.md"
+
+
+@pytest.mark.parametrize("client", SCREENS)
+def test_a_screen_gives_the_prompt_and_the_bare_answer_but_proves_no_absence(client):
+    evidence = read_log(SCREENS[client])
+    assert (evidence.source, evidence.prompts) == (f"{client}/screen", ("Is the claim\neligible?",))
+    assert (evidence.response, evidence.fidelity) == (ANSWER, Fidelity.RENDERED)
+    assert evidence.whole <= {Fact.PROMPTS}
+
+
+@pytest.mark.parametrize(
+    ("client", "loaded", "read"),
+    [
+        ("claude-code", True, Read(POLICY, True)),
+        ("codex", True, Read(POLICY, True)),
+        ("copilot-cli", True, Read("policy.md", True, partial=True)),
+        ("gemini-cli", True, Read(".gemini/.../references/policy.md", True, partial=True)),
+        ("opencode", None, Read("references/policy.md", None)),
+    ],
+)
+def test_a_screen_says_only_as_much_of_a_load_or_a_read_as_it_shows(client, loaded, read):
+    evidence = read_log(SCREENS[client])
+    assert ([(load.name, load.ok) for load in evidence.loads], evidence.reads[-1]) == ([("parcels", loaded)], read)
+
+
+@pytest.mark.parametrize("client", ["claude-code", "codex", "copilot-cli", "opencode"])
+def test_an_answer_whose_top_has_scrolled_away_is_no_answer(client):
+    screen = SCREENS[client] + " [Current]  Sessions" * (client == "copilot-cli")
+    assert read_log(screen[screen.index('"eligible"') - 4 :]).response is None
+
+
+def test_json_selected_from_its_bracket_to_the_foot_of_the_screen_is_the_answer():
+    screen = SCREENS["claude-code"]
+    assert read_log(screen[screen.index("{") :]).response.split() == ANSWER.split()
+
+
+def test_a_screen_that_is_still_busy_has_no_answer():
+    screen = SCREENS["claude-code"].partition("● Skill")[0] + "✻ Working… (esc to interrupt)\n"
+    assert (read_log(screen).response, read_log(screen).finished) == (None, False)
+
+
+def test_a_skill_called_by_name_may_have_loaded_without_a_line_on_the_screen():
+    assert read_log("❯ /refunds Is it late?\n\n● Yes\n").loads == (Load("refunds", None, by_user=True),)
+
+
+def test_a_command_that_the_person_cancelled_was_denied_and_did_not_run():
+    screen = "› Tidy up\n\n✗ You canceled the request to run rm a\n\n$ rm a\n✗ (1) • 0ms\n\n  Worked for 1s"
+    (call,) = read_log(screen).tools
+    assert (call.status, call.writes) == (Outcome.DENIED, ("a",))
+
+
+def test_an_error_wrapped_inside_its_path_still_fails_the_read():
+    screen = "› Look\n\n$ cat refs/a.md | head\ncat: refs/\na.md: No such file\n✓ • 0ms\n\n• No\n"
+    assert read_log(screen).reads == (Read("refs/a.md", False),)
