@@ -1,0 +1,1 @@
+"""Reports for other people, runs side by side, and runs that move between machines."""
