@@ -36,12 +36,12 @@ def read_batch(path: Path) -> list[tuple[int, Entry]]:
             continue
         try:
             line = decode(text)
-        except (msgspec.DecodeError, RecursionError) as error:
+        except (msgspec.DecodeError, RecursionError):
             message = _(
-                "{path}, line {line}: this is not a batch entry ({cause}). "
-                'Write each as {{"case": "…", "response": "…"}} on one line.'
+                "{path}, line {line}: this is not a batch entry. "
+                'Write each as {{"case": "…", "response": "…"}} on one line. Other keys: condition, repeat, log.'
             )
-            raise Problem(message.format(path=path, line=number, cause=error)) from None
+            raise Problem(message.format(path=path, line=number)) from None
         if line.response is None and not line.log:
             message = _('{path}, line {line}: there is neither "response" nor "log". Add one, or remove the line.')
             raise Problem(message.format(path=path, line=number))

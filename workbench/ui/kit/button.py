@@ -1,5 +1,7 @@
 """A one-line button that names its key."""
 
+from collections.abc import Callable
+
 from rich.text import Text
 from textual import events
 from textual.widget import Widget
@@ -8,7 +10,7 @@ from workbench.ui.kit.text import plain
 
 
 class Button(Widget, can_focus=True):
-    """Runs an action of its screen, and has the action's name as its id.
+    """Runs an action of its screen, and has the action's name as its id. Or it calls a function.
 
     Textual's own Button takes three lines, and ignores a second press while it animates the first.
     """
@@ -18,11 +20,14 @@ class Button(Widget, can_focus=True):
     Button { width: auto; height: 1; margin-right: 1; padding: 0 1; background: $foreground 15%; pointer: pointer; }
     Button.primary { background: $primary; color: $text; text-style: bold; }
     Button:hover { text-style: underline; }
-    Button:focus { text-style: bold reverse; }
+    Button:focus { background: $foreground; color: $background; text-style: bold; }
     """
 
-    def __init__(self, action: str, label: str, key: str = "", *, primary: bool = False, id: str | None = None) -> None:
-        super().__init__(id=id or action, classes="primary" if primary else None)
+    def __init__(
+        self, action: str | Callable[[], object], label: str, key: str = "", *, primary: bool = False, id: str = ""
+    ) -> None:
+        name = id or (action if isinstance(action, str) else None)
+        super().__init__(id=name, classes="primary" if primary else None)
         self.action, self.label, self.key = action, label, key
 
     def render(self) -> Text:
@@ -49,4 +54,7 @@ class Button(Widget, can_focus=True):
 
     def _press(self) -> None:
         # On the app's queue, like a key's action, so that the action may remove this button.
-        self.app.call_next(self.app.run_action, self.action, self.screen)
+        if isinstance(self.action, str):
+            self.app.call_next(self.app.run_action, self.action, self.screen)
+        else:
+            self.app.call_next(self.action)

@@ -15,10 +15,26 @@ from workbench.ui.kit.rows import Rows
 from workbench.ui.kit.text import Words, cell, plain
 
 
+def path_field(name: str, label: str, hint: str = "", *more: Button, value: str = "", folders: bool = False) -> Field:
+    """A path with its Browse button."""
+    field = PathInput(name, value, hint)
+
+    def browse() -> None:
+        others = (other.path for other in field.screen.query(PathInput))
+        start = field.path or next((path.parent for path in others if path), None)
+        picker = Picker(label, start, folders=folders)
+        field.app.push_screen(picker, lambda path: field.put(path) if path else None)
+
+    return Field(label, field, Button(browse, _("Browse…")), *more)
+
+
 class Picker(Dialog[Path]):
     """Hidden folders are listed too, last: skills and logs live in them."""
 
-    DEFAULT_CSS = "Picker Rows { height: 14; margin-top: 1; }"
+    DEFAULT_CSS = """
+    Picker Rows { height: 14; margin-top: 1; }
+    Picker Input.-textual-compact { background: $foreground 10%; }
+    """
     AUTO_FOCUS = "Rows"
 
     def __init__(self, title: str, start: Path | None = None, *, folders: bool = False) -> None:
@@ -29,7 +45,7 @@ class Picker(Dialog[Path]):
         self._entries: list[tuple[str, bool]] = []
 
     def content(self) -> ComposeResult:
-        yield Field(_("Path"), PathInput("path", hint=_("type a path, or drop a file here")))
+        yield PathInput("path", hint=_("type a path, or drop a file here"))
         yield Rows()
         yield Words(id="fault")
 

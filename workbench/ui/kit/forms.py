@@ -25,7 +25,7 @@ class Field(Horizontal):
 
     DEFAULT_CSS = """
     Field { height: auto; }
-    Field > .label { width: 18; color: $text-muted; }
+    Field > .label { width: 19; color: $text-muted; }
     Field > Input, Field > Select { width: 1fr; margin-right: 1; }
     Field > Input.-textual-compact { background: $foreground 10%; }
     Field > Input.-textual-compact:focus { background: $primary 30%; }
@@ -74,7 +74,7 @@ class PathInput(Input):
 
     def put(self, path: Path | str) -> None:
         self.value = str(path)
-        self.cursor_position = len(self.value)
+        self.call_after_refresh(self.action_end)  # a long path's end says more than its beginning
 
     @property
     def path(self) -> Path | None:
@@ -108,6 +108,10 @@ def value_of(widget: Widget) -> str:
     return str(widget.value) if isinstance(widget, Input | Select) else ""
 
 
+def values_of(parent: Widget) -> dict[str, str]:
+    return {widget.id: value_of(widget) for widget in parent.query("Input, Select, Checkbox") if widget.id}
+
+
 class Form(Dialog[bool]):
     """Hands its fields' values, by id, to `submit`. On a Problem it stays open, with all that was typed."""
 
@@ -126,7 +130,8 @@ class Form(Dialog[bool]):
 
     def content(self) -> ComposeResult:
         with VerticalScroll(classes="content", can_focus=False):
-            yield Words(self._text)
+            if self._text:
+                yield Words(self._text)
             for field in self._fields:
                 yield field.add_class("gap")
         yield Words(id="fault")
@@ -145,7 +150,7 @@ class Form(Dialog[bool]):
         if not self.is_active:
             return
         try:
-            self._submit({widget.id: value_of(widget) for widget in self.query("Input, Select, Checkbox") if widget.id})
+            self._submit(values_of(self))
         except Problem as problem:
             self.query_one("#fault", Words).show(plain(f"! {problem}", "bold red"))
         else:

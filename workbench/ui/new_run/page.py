@@ -23,34 +23,33 @@ from workbench.model.status import Status
 from workbench.ui.inspecting import format_check
 from workbench.ui.kit.blocks import listed
 from workbench.ui.kit.button import Button
-from workbench.ui.kit.files import Picker
-from workbench.ui.kit.forms import PathInput, value_of
+from workbench.ui.kit.forms import Form, PathInput, values_of
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
 from workbench.ui.kit.text import plain, toned
 from workbench.ui.new_run import form
 from workbench.ui.routes import walk_page
 
-QUESTIONS = ("ab", "versions", "damage", "pools", "file")
-
 
 class NewRunPage(Page):
     DEFAULT_CSS = """
     NewRunPage #fields { height: auto; max-height: 70%; }
-    NewRunPage #fields > Tick { margin-left: 18; }
-    NewRunPage .explained { margin-left: 22; }
-    NewRunPage Collapsible { border: none; padding: 0; background: transparent; }
-    NewRunPage Collapsible > Contents { padding: 0; }
-    NewRunPage CollapsibleTitle { padding: 0; }
+    NewRunPage #design { height: auto; }
+    NewRunPage Tick { margin-left: 19; }
+    NewRunPage .explained { margin-left: 23; }
+    NewRunPage #repeats { width: 8; }
     NewRunPage #summary { height: 1fr; }
     """
     BINDINGS = [Binding("ctrl+s", "start")]
     AUTO_FOCUS = "#skill"
 
-    def __init__(self) -> None:
+    def __init__(self, skill: Path | None = None, suite: Path | None = None) -> None:
         super().__init__()
+        self._given = {"skill": skill, "suite": suite}
         self._timer: Timer | None = None
         self._starting = False
+        self._question = "port"
+        self._options = form.OPTIONS
 
     def heading(self) -> str:
         return _("Test my skill")
@@ -69,11 +68,14 @@ class NewRunPage(Page):
 
     def buttons(self) -> Iterable[Button]:
         yield self.button("start", _("Start"), primary=True)
+        yield self.button("options", _("More options…"))
         yield self.button("see_cases", _("See the cases"))
         yield self.button("back", _("Back"))
 
     def on_mount(self) -> None:
-        self._changed()
+        for name, path in self._given.items():
+            self._field(name).put(path or "")
+        self._preview()
 
     def returned(self) -> None:
         self._changed()
@@ -82,7 +84,7 @@ class NewRunPage(Page):
         return self.query_one(f"#{name}", PathInput)
 
     def _values(self) -> dict[str, str]:
-        return {widget.id: value_of(widget) for widget in self.query("Input, Select, Checkbox") if widget.id}
+        return self._options | values_of(self) | {"question": self._question}
 
     def _request(self) -> planning.Request:
         values = self._values()
@@ -90,14 +92,18 @@ class NewRunPage(Page):
             raise Problem(_("Choose a file of cases, or choose Write to make one."))
         return form.request_of(values, can_watch=can_watch(values["client"]))
 
+    async def on_select_changed(self, event: Select.Changed) -> None:
+        if event.select.id == "question" and event.value != self._question:
+            design = self.query_one("#design")
+            await design.remove_children()
+            await design.mount_all(form.design_fields(str(event.value)))
+            self._question = str(event.value)
+        self._changed()
+
     @on(Input.Changed)
-    @on(Select.Changed)
     @on(Checkbox.Changed)
     def _changed(self) -> None:
-        values = self._values()
-        for widget in self.query(", ".join(f".for-{question}" for question in QUESTIONS)):
-            widget.display = widget.has_class(f"for-{values['question']}")
-        self.query(".for-watch").set(display=can_watch(values["client"]))
+        self.query(".for-watch").set(display=can_watch(self._values()["client"]))
         if self._timer:
             self._timer.stop()
         self._timer = self.set_timer(0.25, self._preview)
@@ -115,10 +121,9 @@ class NewRunPage(Page):
             return
         self.work(partial(planning.propose, request), lambda found: show(lambda: _summary(found)), self._refused)
 
-    def _incomplete(self, problem: Problem, findings: "planning.Findings") -> None:
-        hint = str(problem) if findings is not None else _("Start with the folder that holds your SKILL.md.")
-        if self._field("suite").path:
-            hint = str(problem)
+    def _incomplete(self, problem: Problem, findings: planning.Findings) -> None:
+        blank = findings is None and not self._field("suite").path
+        hint = _("Start with the folder that holds your SKILL.md.") if blank else str(problem)
         self.query_one(Reader).show(lambda: [plain(hint), *(format_check(findings) if findings is not None else ())])
 
     def _refused(self, problem: Problem) -> None:
@@ -138,11 +143,13 @@ class NewRunPage(Page):
     def on_input_submitted(self) -> None:
         self.focus_next("Input, Select, #start")
 
-    def action_browse(self, name: str) -> None:
-        field = self._field(name)
-        start = field.path or (skill.parent if (skill := self._field("skill").path) else None)
-        folders = name in form.FOLDER_FIELDS
-        self.ask(Picker(_("Choose a folder") if folders else _("Choose a file"), start, folders=folders), field.put)
+    def action_options(self) -> None:
+        def keep(options: dict[str, str]) -> None:
+            form.settings_of(self._values() | options | {"repeats": "1"}, can_watch=False)
+            self._options = options
+
+        dialog = Form(_("More options"), "", form.option_fields(self._options), keep, _("Done"))
+        self.ask(dialog, lambda _kept: self._changed())
 
     def action_write_cases(self) -> None:
         from workbench.ui.editor.entry import edit_cases

@@ -1,5 +1,6 @@
 """A run's results: its line, then cases, scorecard or findings."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 
@@ -31,7 +32,7 @@ class ResultsPage(Page):
     ResultsPage #tabs { height: 1; margin-top: 1; }
     ResultsPage #tabs > Button { background: transparent; color: $text-muted; }
     ResultsPage #tabs > Button.current { background: $foreground 15%; color: $text; text-style: bold underline; }
-    ResultsPage #tabs > Button:focus { text-style: bold reverse; }
+    ResultsPage #tabs > Button:focus { background: $foreground; color: $background; }
     ResultsPage ContentSwitcher { height: 1fr; border-top: solid $foreground 30%; }
     """
     BINDINGS = [
@@ -158,7 +159,8 @@ class ResultsPage(Page):
 
 
 def _coloured(headline: str) -> Text:
-    text = plain(headline, "bold")
+    # No-break spaces keep each row beside its status.
+    text = plain(re.sub(r" (?=/)|(?<!/) (?![^(]*\))", "\N{NO-BREAK SPACE}", headline), "bold")
     for status in Status:
         text.highlight_words([status.word], COLOURS[status])
     return text

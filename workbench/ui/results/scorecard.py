@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 class ScorecardView(Vertical):
     DEFAULT_CSS = """
     ScorecardView Rows { height: 10; max-height: 100%; }
-    ScorecardView #meaning { height: 1fr; padding-left: 2; }
+    ScorecardView #meaning { height: 1fr; padding: 1 0 0 2; }
     """
 
     def __init__(self, page: "ResultsPage") -> None:
