@@ -29,7 +29,7 @@ def place(steps: Iterable[str | int]) -> str:
         f"[{step}]" if isinstance(step, int) else f".{step}" if step.isidentifier() else f"[{written(step)}]"
         for step in steps
     )
-    return "$" + "".join(parts)
+    return "".join(parts).removeprefix(".") or "$"
 
 
 class Equality:
