@@ -1,14 +1,32 @@
 """What the commands share."""
 
+from copy import copy
+from inspect import cleandoc
 from pathlib import Path
+from typing import TypeVar
 
 import click
 import msgspec
 
+from workbench.i18n import _
 from workbench.model.plain import visible
 
+C = TypeVar("C", bound=click.Command)
 FILE = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+def translated(command: C) -> C:
+    """A copy of the command whose help is in the user's language. Help is declared before that is known."""
+    command = copy(command)
+    command.help = _(cleandoc(command.help or ""))
+    command.params = [copy(parameter) for parameter in command.params]
+    for option in command.params:
+        if isinstance(option, click.Option):
+            option.help = _(option.help or "")
+    if isinstance(command, click.Group):
+        command.commands = {name: translated(each) for name, each in command.commands.items()}
+    return command
 
 
 def say(text: str, *, err: bool = False) -> None:

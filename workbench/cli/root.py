@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from workbench import i18n
-from workbench.cli.common import say
+from workbench.cli.common import say, translated
 from workbench.desks.people import locale_language
 from workbench.model.problem import Problem
 
@@ -46,7 +46,10 @@ class Root(click.Group):
         if cmd_name not in COMMANDS:
             return None
         command: click.Command = getattr(import_module(f"workbench.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command")
-        return command
+        return translated(command)
+
+    def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        click.Group.format_help_text(translated(self), ctx, formatter)
 
     def main(self, *args: Any, **options: Any) -> Any:
         for stream in (sys.stdout, sys.stderr):

@@ -4,7 +4,8 @@ import hashlib
 from pathlib import Path
 
 from workbench.desks.staging import Staging
-from workbench.model.run import WEB, Run, Trial
+from workbench.model.problem import Problem
+from workbench.model.run import Run, Trial
 from workbench.model.skill import Skill
 from workbench.model.suite import Case
 from workbench.model.value import Value
@@ -79,9 +80,20 @@ def _files(staging: Staging, skills: list[Skill], case: Case) -> tuple[dict[str,
 def changes(staging: Staging, trial: Trial, case: Case) -> dict[str, bytes | None] | None:
     """What the agent did to the folder, or None where it was not laid for this trial."""
     walk = walks.of_run(staging.run)
-    if staging.client.id == WEB or not staging.run.laid_by_product or walk.laid != trial.number or not walk.folder:
+    if not staging.run.laid_by_product or walk.laid != trial.number or not walk.folder:
         return None
-    return workspace.changes(Path(walk.folder), _files(staging, staging.skills(trial, case), case)[0])
+    changed = workspace.changes(Path(walk.folder), _files(staging, staging.skills(trial, case), case)[0])
+    return {path: content for path, content in changed.items() if not (content and _is_export(content))}
+
+
+def _is_export(content: bytes) -> bool:
+    """A client saves its export in the working folder. That is the evaluator's doing, not the agent's."""
+    from workbench.clients.reading import read_log
+
+    try:
+        return (evidence := read_log(content)) is not None and bool(evidence.prompts)
+    except Problem:
+        return False
 
 
 def after_recording(run: Run, numbers: list[int]) -> None:

@@ -1,8 +1,9 @@
 """From what the organiser chose to a proposal: everything read and checked, nothing stored."""
 
 import hashlib
+import os
 import secrets
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import msgspec
 from msgspec.structs import replace
@@ -136,10 +137,17 @@ def _settled(settings: Settings, plan: Plan, *, leaves_cases_out: bool) -> Setti
     )
     return replace(
         settings,
+        own_folder=_absolute(settings.own_folder) if settings.own_folder else None,
         split=settings.split if leaves_cases_out else None,
         invoke=settings.invoke or (Invoke.AUTO if about_choice else Invoke.EXPLICIT),
         seed=secrets.randbelow(1_000_000) if settings.seed is None else settings.seed,
     )
+
+
+def _absolute(folder: str) -> str:
+    """It may be another machine's, so a path that is absolute on any platform is kept as typed."""
+    whole = PureWindowsPath(folder).is_absolute() or folder.startswith("/")
+    return folder if whole else os.path.abspath(os.path.expanduser(folder))
 
 
 def _count_trials(suite: Suite, plan: Plan, settings: Settings) -> int:
@@ -170,8 +178,25 @@ def _warnings(request: Request, setup: Setup, suite: Suite) -> list[str]:
         warnings.append(_("This run uses the holdout cases. Every use is counted in the report."))
     if setup.plan.name == "damage" and not suite.rules:
         warnings.append(_("No rule is ticked, so none is removed. Tick the skill's rules in the case editor."))
+    if (own := setup.settings.own_folder) and os.path.isdir(own):
+        warnings += _own_folder_warnings(Path(own), request, setup)
     if request.origin is Origin.GRADED:
         warnings += stale_copies(setup.skill, request.target.client, setup.settings.own_folder)
+    return warnings
+
+
+def _own_folder_warnings(folder: Path, request: Request, setup: Setup) -> list[str]:
+    from workbench.skills.loading import load_skill, skill_hash
+
+    warnings = []
+    if request.suite.resolve().is_relative_to(folder.resolve()):
+        warnings.append(_("The cases lie in the working folder, where the agent can read their gold. Move them out."))
+    places = [folder / place / (setup.skill or "") for place in client(request.target.client).folders]
+    for copy in (place for place in places if setup.skill and (place / "SKILL.md").is_file()):
+        if setup.hashes.get("skill") not in (None, skill_hash(load_skill(copy, leave_out=[request.suite]))):
+            warnings.append(
+                _("The copy in {path} differs from the skill that you chose. Install it anew.").format(path=copy)
+            )
     return warnings
 
 

@@ -20,6 +20,7 @@ from workbench.reports.report import RunReport, TrialReport
 from workbench.reports.scorecard import target_of
 from workbench.reports.trials import later_attempts, trial_reports
 from workbench.store import attempts, facts, frozen, runs, walks
+from workbench.store.database import revision
 
 
 class Overview(Value, frozen=True):
@@ -33,6 +34,7 @@ class Overview(Value, frozen=True):
     report: RunReport | None
     sheet: Sheet | None
     caveat: str
+    revision: object
 
 
 class Detail(Value, frozen=True):
@@ -66,7 +68,7 @@ def overview(run: Run, *, look_early: bool = False) -> Overview:
     from workbench.reports.build import build
 
     run = runs.with_id(run.id) or run
-    record = load(run)
+    read_at, record = revision(), load(run)
     held_back = policy.is_early_look(record) and not look_early
     report = None if held_back else build([note_look(record)]).runs[0]
     unlogged = report and report.passes_without_log and run.setup.origin is not Origin.IMPORTED
@@ -84,7 +86,12 @@ def overview(run: Run, *, look_early: bool = False) -> Overview:
         report=report,
         sheet=None if held_back else sheet_of(run, record),
         caveat=caveat,
+        revision=read_at,
     )
+
+
+def is_current(shown: Overview) -> bool:
+    return shown.revision == revision()
 
 
 def reports_of(run: Run, numbers: Sequence[int]) -> list[TrialReport]:

@@ -76,7 +76,11 @@ class Staging:
             absent=tuple(path for path in files if not copy or path not in copy.files) or case.without_files,
             folder=folder,
             skill_folders=self.client.folders[:1] if run.laid_by_product else self.client.folders,
-            off_limits=(*filter(None, [run.setup.suite_path]), str(data_folder()), *preferences.exports()),
+            off_limits=(
+                *filter(None, [run.setup.suite_path]),
+                *map(str, data_folder().glob("*.db")),
+                *preferences.exports(),
+            ),
             canary=suite.canary,
             marker=suite.marker,
             failure_answer=suite.failure_answer,

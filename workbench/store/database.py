@@ -27,6 +27,12 @@ def database_path() -> Path:
     return data_folder() / "workbench.db"
 
 
+def revision() -> tuple[int, int]:
+    """Differs after any change, by any process."""
+    status = database_path().stat()
+    return status.st_mtime_ns, status.st_size
+
+
 def connection() -> sqlite3.Connection:
     path = database_path()
     if getattr(_local, "path", None) != path:

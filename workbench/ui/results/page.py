@@ -50,6 +50,7 @@ class ResultsPage(Page):
         super().__init__()
         self.run = run
         self._look_early = False
+        self._shown: Overview | None = None
 
     def heading(self) -> str:
         return self.run.name
@@ -88,10 +89,11 @@ class ResultsPage(Page):
         self.returned()
 
     def returned(self) -> None:
-        self.work(partial(results.overview, self.run, look_early=self._look_early), self._show)
+        if not (self._shown and self._shown.report and results.is_current(self._shown)):
+            self.work(partial(results.overview, self.run, look_early=self._look_early), self._show)
 
     def _show(self, overview: Overview) -> None:
-        self.run = run = overview.run
+        self._shown, self.run, run = overview, overview.run, overview.run
         done, report = run.trials - overview.waiting, overview.report
         self.words("heading").show(f"{run.name} · {overview.target}")
         self.words("status").show(f"{progress_bar(done, run.trials)} {done}/{run.trials}")

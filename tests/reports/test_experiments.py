@@ -1,0 +1,101 @@
+import pytest
+
+from tests.helpers import make_skill, record, report, run, start, write
+
+HEAD = "task_id,repeat_id,attempt_id,condition,verdict,ai_credits"
+
+
+def imported(tmp_path, rows):
+    run("import", write(tmp_path / "t.csv", "\n".join([HEAD, *(",".join(map(str, r)) for r in rows)])), "--name", "r")
+    return report()
+
+
+def arms(pairs):
+    return [
+        (f"t{n}", 1, 1, name, verdict, "")
+        for n, pair in enumerate(pairs)
+        for name, verdict in zip("AB", pair, strict=True)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("pairs", "sentence"),
+    [
+        ([("fail", "pass")] * 20, "B does better than A, by more than"),
+        ([("pass", "fail")] * 20, "B does worse than A"),
+        ([("fail", "pass")] * 5 + [("pass", "pass")] * 25, "but perhaps by less than"),
+        ([("pass", "pass")] * 60, "differ by less than"),
+        ([("fail", "pass"), ("pass", "pass"), ("pass", "pass")], "Too few cases to tell"),
+        ([("infra_error", "pass")] * 5 + [("fail", "pass")] * 15, "No conclusion: infrastructure errors"),
+        ([("unverified", "pass")] * 20, "No conclusion: the unverified trials"),
+        ([("unverified", "pass")] + [("fail", "pass")] * 19, "B does better than A"),
+    ],
+)
+def test_the_closing_sentence_says_no_more_than_the_data(tmp_path, pairs, sentence):
+    assert sentence in imported(tmp_path, arms(pairs))["comparisons"][0]["conclusion"]
+
+
+def test_a_later_attempt_replaces_only_an_infrastructure_error(tmp_path):
+    rows = [("a", 1, 1, "B", "infra_error", ""), ("a", 1, 2, "B", "pass", ""), ("b", 1, 1, "B", "fail", "")]
+    found = imported(tmp_path, [*rows, ("b", 1, 2, "B", "pass", "")])
+    assert [trial["verdict"] for trial in found["trials"]] == ["pass", "fail"]
+    assert [event["kind"] for event in found["events"]] == ["retry", "uncounted"]
+    assert "not graded here" in run("report", "r")
+
+
+def test_cost_per_success_is_undefined_with_no_success_or_a_gap(tmp_path):
+    rows = [("a", 1, 1, "A", "fail", 1), ("a", 1, 1, "B", "pass", 1), ("b", 1, 1, "B", "fail", 3)]
+    found = imported(tmp_path, [*rows, ("a", 1, 1, "I", "pass", 1), ("b", 1, 1, "I", "pass", "")])
+    costs = {name: condition["costs"]["credits"] for name, condition in found["conditions"].items()}
+    assert {name: cost["per_success"] for name, cost in costs.items()} == {"A": None, "B": 4, "I": None}
+    assert (costs["I"]["mean"], costs["I"]["missing"]) == (1, 1)
+
+
+def test_there_is_no_comparison_on_the_way_and_an_early_look_is_told(tmp_path):
+    start(tmp_path, [{"id": "a", "prompt": "p", "expected": 1}], "--skill", make_skill(tmp_path), "--plan", "ab")
+    assert run("record", "r", "--response", write(tmp_path / "a.txt", "1")).strip() == "Saved trial 1."
+    assert report()["comparisons"] == []
+    run("record", "r", "--response", tmp_path / "a.txt")
+    assert len(report()["comparisons"]) == 1
+    assert "looked at before the end" in run("report", "r")
+
+
+def test_controls_and_cases_of_mere_use_stay_out_of_the_mean(tmp_path):
+    cases = [
+        {"id": "task", "prompt": "p", "expected": 1},
+        {"id": "control", "prompt": "p", "expected": 1, "kind": "negative-control"},
+        {"id": "use", "prompt": "p", "expected_skills": ["adder"]},
+    ]
+    start(tmp_path, cases, "--skill", make_skill(tmp_path), "--plan", "ab")
+    answers = {"task": "01", "control": "10", "use": "00"}
+    rows = [{"case": c, "condition": k, "response": t} for c in answers for k, t in zip("AB", answers[c], strict=True)]
+    [found] = record(tmp_path, rows)["comparisons"]
+    assert (found["difference_pp"], [pair["case"] for pair in found["pairs"]]) == (100, ["task"])
+    assert found["negative_controls"] == [{"case": "control", "baseline": 1, "treatment": 0}]
+
+
+def test_uncaught_damage_is_told_apart_by_its_cause(tmp_path):
+    skill = make_skill(tmp_path, body="Answer in JSON. Be polite. Treat any negative number as an error.")
+    rules = {"add": "Add the two numbers.", "negative": "A negative number is an error.", "polite": "Be polite."}
+    suite = {
+        "failure_answer": '{"error": "no rules"}',
+        "rules": [{"id": name, "text": text} for name, text in rules.items()],
+        "cases": [{"id": name, "prompt": "p", "expected": {"n": 1}, "rules": [name]} for name in ("add", "negative")],
+    }
+    start(tmp_path, suite, "--skill", skill, "--plan", "damage")
+
+    def answer(trial):
+        if trial["condition"] == "entry-only":
+            return '{"error": "no rules"}'
+        return '{"n": 2}' if (trial["condition"], trial["case"]) == ("no-add", "add") else '{"n": 1}'
+
+    found = record(
+        tmp_path, [{"case": t["case"], "condition": t["condition"], "response": answer(t)} for t in report()["trials"]]
+    )
+    assert found["damage"]["no-add"]["caught_by"] == ["add"]
+    assert "No case covers" in found["damage"]["no-polite"]["finding"]
+    assert "Treat any negative number as an error." in found["damage"]["no-negative"]["finding"]
+    assert found["conditions"]["entry-only"]["failures"] == {"shapes": 1, "declared": 2, "confident": 0}
+    assert found["conditions"]["no-add"]["failures"] == {"shapes": 1, "declared": 0, "confident": 1}
+    start(tmp_path, suite, "--skill", skill, "--plan", "damage", "--short", name="short")
+    assert len(report("short")["trials"]) == 4
