@@ -89,7 +89,16 @@ def test_an_answer_selected_with_the_mouse_loses_its_gutter(selected, client, an
 
 @pytest.mark.parametrize("log", [log for source, log in EVERY], ids=[source for source, log in EVERY])
 def test_a_log_is_read_in_either_box(log):
-    boxes = [(log, None), (None, log), ("", log.encode()), (ANSWER, log), (log, ANSWER), (log, log), (log, " \n")]
+    boxes = [
+        (log, None),
+        (None, log),
+        ("", log.encode()),
+        (ANSWER, log),
+        (log, ANSWER),
+        (log, log),
+        (log, " \n"),
+        (None, f"```\n{log}\n```\n"),
+    ]
     assert all(observe(*pair, "other") == read_log(log) for pair in boxes)
 
 
@@ -139,7 +148,20 @@ def test_a_cut_log_takes_the_pasted_answer_but_not_the_pasted_prompt():
 def test_a_list_of_paths_is_a_log_of_reads_and_nothing_else(line, read):
     expected = Evidence("paths", response=ANSWER, reads=(read, read), whole=frozenset({Fact.READS}))
     listed = f"{line}\r\n\r\n{line}\n"
-    assert observe(ANSWER, listed.encode(), "web") == observe(listed, ANSWER, "web") == expected
+    assert observe(ANSWER, listed.encode(), "web") == expected
+
+
+def test_a_list_of_paths_may_be_in_the_response_box_but_an_answer_that_is_a_path_stays_one():
+    assert observe(POLICY, ANSWER, "web") == observe(ANSWER, POLICY, "web")
+    assert observe("notes.md", POLICY, "web").response == "notes.md"
+    with pytest.raises(Problem, match="one a line"):
+        observe("notes.md", "none", "web")
+
+
+@pytest.mark.parametrize("boxes", [(SCREEN, "no log"), ("Something else.", SCREEN), ("● Something else.", LOG)])
+def test_words_that_are_nothing_like_a_screens_answer_are_refused(boxes):
+    with pytest.raises(Problem, match="not the final answer in the log"):
+        observe(*boxes, "claude-code")
 
 
 @pytest.mark.parametrize(

@@ -48,6 +48,11 @@ def test_a_log_saved_on_windows_reads_the_same(source, log, encoding):
     assert read_log(log.replace("\n", "\r\n").encode(encoding)) == read_log(log)
 
 
+@every_log
+def test_a_log_copied_from_a_terminal_reads_the_same(source, log):
+    assert read_log(log.replace("\n", "  \r").encode()) == read_log(log)
+
+
 @native_logs
 def test_a_notice_above_the_json_changes_nothing(log):
     assert read_log("Loaded cached credentials.\n\n" + log) == read_log(log)
@@ -129,6 +134,12 @@ def test_a_mention_or_a_listing_is_neither_a_read_nor_a_load():
     calls = claude_call("1", "Glob", {"pattern": "**/*.md"}, f"{SKILL}/SKILL.md\n{POLICY}")
     evidence = read_log(claude_turn(*calls, answer=f"I used the parcels skill.\nRead {POLICY}"))
     assert (evidence.loads, evidence.reads, evidence.whole) == ((), (), set(Fact))
+
+
+@pytest.mark.parametrize("shown", ["{}:4:14 days", "{}:\n  Line 4: 14 days", "File: {}\nL4: 14 days"])
+def test_lines_that_a_search_shows_may_be_a_read(shown):
+    evidence = read_log(claude_turn(*claude_call("1", "Grep", {"pattern": "days"}, shown.format(POLICY))))
+    assert evidence.reads == (Read(POLICY, None),)
 
 
 def test_a_refused_load_is_not_a_load():

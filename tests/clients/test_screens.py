@@ -106,6 +106,8 @@ $ cat /try/.agents/skills/parcels/
    3 }}
 
                         ? for shortcuts
+
+ >   Type your message or @path/to/file
 """,
     "opencode": f"""
   ┃
@@ -161,9 +163,12 @@ def test_an_answer_whose_top_has_scrolled_away_is_no_answer(client):
     assert read_log(screen[screen.index('"eligible"') - 4 :]).response is None
 
 
-def test_json_selected_from_its_bracket_to_the_foot_of_the_screen_is_the_answer():
-    screen = SCREENS["claude-code"]
-    assert read_log(screen[screen.index("{") :]).response.split() == ANSWER.split()
+@pytest.mark.parametrize(
+    ("client", "start"), [("claude-code", "{"), ("codex", "{"), ("opencode", "     {"), ("gemini-cli", "   1 {")]
+)
+def test_json_selected_from_its_bracket_to_the_foot_of_the_screen_is_the_answer(client, start):
+    screen = SCREENS[client]
+    assert read_log(screen[screen.index(start) :]).response.split() == ANSWER.split()
 
 
 def test_a_screen_that_is_still_busy_has_no_answer():

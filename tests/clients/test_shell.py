@@ -117,7 +117,7 @@ def test_network_commands_are_known(command):
     "command",
     ["python -c 'print(1)'", "./cat a.md", "bash x.sh", "$TOOL a", 'eval "$X"', "cat 'open", "f() { ls; }; f",
      "echo x | sh", "awk '{system(\"x\")}' a", "sed 's/a/b/w out' a", "git stash", "env -i tool",
-     "$(" * 500 + "ls" + ")" * 500],
+     "a|" * 50_000, "$(" * 500 + "ls" + ")" * 500],
     ids=lambda command: command[:20],
 )  # fmt: skip
 def test_a_command_whose_effect_cannot_be_told_is_opaque(command):

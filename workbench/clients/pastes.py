@@ -67,6 +67,15 @@ def same_answer(one: str, other: str) -> bool:
     return part in whole and any(start + len(part) in ends and whole.startswith(part, start) for start in ends)
 
 
+def resembles(one: str, other: str) -> bool:
+    """Whether most of either's words are in the other. A screen changes too much for a closer test."""
+    for text, whole in ((one, other), (other, one)):
+        letters, words = "".join(_bare_lines(whole)), re.findall(r"[^\W_]+", text[-1000:])
+        if 2 * sum(word in letters for word in words) > len(words) or not words:
+            return True
+    return False
+
+
 def _bare_lines(text: str) -> list[str]:
     text = re.sub(r"^[ \t]*+```.*|\]\([^()\s]*+\)", "", text, flags=re.M)
     return re.sub(r"[^\w\n]|_", "", text).split("\n")

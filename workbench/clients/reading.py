@@ -6,7 +6,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from workbench.clients import registry
-from workbench.clients.pastes import clean, same_answer, selection
+from workbench.clients.pastes import clean, resembles, same_answer, selection
 from workbench.files.text import decode
 from workbench.i18n import _
 from workbench.model.evidence import Evidence, Fact, Fidelity
@@ -54,9 +54,10 @@ def _from_log_box(log: bytes | str, response: str | None, first: Evidence | None
     if evidence := read_log(log):
         return evidence
     text = clean(log if isinstance(log, str) else decode(log))
-    pasted = _listed(text) or _pasted(text, client)
-    swapped = first is not None and (first.source != "paste" or _listed(response or ""))
-    if swapped or pasted.has_log or pasted.fidelity is Fidelity.RENDERED or (first and not text.strip()):
+    fenced = re.fullmatch(r"(?s)```\w*\n(.*)\n```", text.strip())
+    pasted = (read_log(fenced[1]) or _listed(fenced[1]) if fenced else _listed(text)) or _pasted(text, client)
+    swapped = first is not None and (first.source != "paste" or _lists_a_skill(response or ""))
+    if swapped or pasted.source != "paste" or pasted.fidelity is Fidelity.RENDERED or (first and not text.strip()):
         return pasted
     raise Problem(
         _(
@@ -64,6 +65,11 @@ def _from_log_box(log: bytes | str, response: str | None, first: Evidence | None
             "or the paths of the files that it read, one a line. Or leave the log empty."
         )
     )
+
+
+def _lists_a_skill(text: str) -> bool:
+    """An answer can be a path too, but hardly one inside a skill."""
+    return "skills" in text and _listed(text) is not None
 
 
 def _fidelity(client: str) -> Fidelity:
@@ -98,7 +104,7 @@ def _combined(first: Evidence, second: Evidence) -> Evidence:
     ):
         return log
     comparable = log.fidelity is Fidelity.EXACT and other.fidelity is not Fidelity.RENDERED
-    if log.response and comparable and not same_answer(answer, log.response):
+    if log.response and not (same_answer if comparable else resembles)(answer, log.response):
         raise Problem(
             _(
                 "The response is not the final answer in the log, so one of them is from another trial. "

@@ -23,7 +23,7 @@ def parse(data: Buffer | str) -> Any:
             return msgspec.json.decode(data)
         except ValueError:
             # Clients written in JavaScript cut long output in the middle of an emoji, which leaves half a pair.
-            text = data if isinstance(data, str) else str(data, "utf-8", "replace")
+            text = data if isinstance(data, str) else str(data, "utf-8")
             return msgspec.json.decode(re.sub(_SURROGATES, lambda found: found[1] or "\ufffd", text, flags=re.I))
     except (ValueError, RecursionError):
         raise Malformed from None

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from textwrap import dedent
 
+from workbench.clients.pastes import without_line_numbers
 from workbench.clients.transcript import Transcript
 from workbench.model.evidence import Fact, Fidelity, Outcome, ToolKind
 
@@ -25,14 +26,15 @@ def conversation(transcript: Transcript, text: str, banner: str | None, footer: 
     return text[: end.start() if end else None].split("\n")
 
 
-def blocks(transcript: Transcript, lines: list[str], start: str) -> Iterator[tuple[str, list[str]]]:
+def blocks(transcript: Transcript, lines: list[str], start: str, margin: int = 2) -> Iterator[tuple[str, list[str]]]:
     """Each line that matches, with the lines under it.
 
-    What stands before the first has lost its beginning, unless it is JSON selected from its opening bracket.
+    What stands before the first has lost its beginning, unless it is JSON that opens at the margin of answers.
     """
     starts = [at for at, line in enumerate(lines) if re.match(start, line)]
-    if re.match(r'\{\s*"|\[\s*[{"]', "".join(lines[:2])):
-        say(transcript, lines[0], lines[1 : starts[0] if starts else None], 0)
+    top = "\n".join(without_line_numbers(lines[: starts[0] if starts else None])).lstrip("\n")
+    if re.match(rf' {{0,{margin}}}(?:\{{\s*"|\[\s*[{{"])', top):
+        say(transcript, "", top.split("\n"), margin if top[0] == " " else 0)
     for at, end in zip(starts, [*starts[1:], len(lines)], strict=False):
         yield lines[at], lines[at + 1 : end]
 

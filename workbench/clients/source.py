@@ -1,6 +1,5 @@
 """The text of a log, and the shapes in which readers take it."""
 
-import codecs
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -13,9 +12,10 @@ from workbench.clients.pastes import clean
 from workbench.clients.record import Malformed, Record, parse, parse_lazily
 from workbench.clients.transcript import Transcript
 from workbench.files.text import decode
+from workbench.model.limits import MB
 
-_NOTICES = 3
-"""How many lines of a client's start-up messages, or of a cut record, may stand before the JSON."""
+_OPENING = rb'(?:\xef\xbb\xbf)?\s*+(?:(?!```|#)[^\n]*+\n\s*+){0,3}?(?=\{\s*"|\[\s*\{)'
+"""A few lines of a client's start-up messages, or the end of a cut record, may stand before the JSON."""
 _FIRST_ROWS = 40
 
 
@@ -26,17 +26,18 @@ class Source:
     @cached_property
     def text(self) -> str:
         given = self._given
-        return clean(given.encode(errors="replace").decode() if isinstance(given, str) else decode(given))
+        text = clean(given.encode(errors="replace").decode() if isinstance(given, str) else decode(given))
+        # A terminal pads every line, the first included. Otherwise spaces at the end of a line are the agent's.
+        return re.sub(r"(?<! ) ++$", "", text, flags=re.M) if re.match(r"\s*+.*+(?<= )", text) else text
 
     @cached_property
     def _json(self) -> tuple[bytes, int] | None:
         """The bytes as UTF-8, and where the JSON starts in them."""
-        opening = rb"(?:\xef\xbb\xbf)?\s*+(?:(?!```|#)[^\n]*+\n\s*+){0,%d}?(?=\{\s*\"|\[\s*\{)" % _NOTICES
         data = self._given
-        if isinstance(data, str) or data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            data = self.text.encode(errors="replace")
-        found = re.match(opening, data)
-        return (data, found.end()) if found else None
+        if isinstance(data, bytes) and b"\r{" not in data and (found := re.match(_OPENING, data)):
+            return data, found.end()
+        found = re.match(_OPENING, self.text[:MB].encode())
+        return (self.text.encode(), found.end()) if found else None
 
     @cached_property
     def opening(self) -> str:

@@ -15,6 +15,7 @@ _PATHS = ("file_path", "filePath", "path", "absolute_path", "target_file", "note
 _COMMANDS = ("command", "cmd", "keystrokes")
 _FOLDERS = ("workdir", "cwd", "dir_path", "directory", "working_directory")
 _SKILLS = ("skill", "skill_name", "skillName", "name", "command")
+_HIT = r"^(?:File: )?((?:\w:)?[^\s:]{1,500}\.\w{1,9})(?::.|:\n  Line \d|\nL\d+:)"
 _REFUSED = r"""\W*(?:error\b|unknown skill|no such skill|skill \S+ (?:was |is )?not (?:found|available))"""
 
 
@@ -74,7 +75,9 @@ def _examine(request: Request, result: Result) -> Done:
             reads = tuple(Read(resolve(path, request.folder), ok, cut or _is_cut(path)) for path in named)
             return Done(replace(call, reads=reads), blind=not named or named != paths)
         case ToolKind.SEARCH:
-            hits = search_hits(result.output, request.folder) if outcome is Outcome.OK else ()
+            within = _first(given, ("dir_path",))
+            folder = resolve(within, request.folder) if within else request.folder
+            hits = search_hits(result.output, folder) if outcome is Outcome.OK else ()
             if path and given.get("output_mode") == "content" and re.search(r"\w\.\w+$", path):
                 hits = (Read(resolve(path, request.folder), succeeded(outcome) and None),)
             return Done(replace(call, reads=hits), skimmed=frozenset(hit.path for hit in hits))
@@ -105,7 +108,7 @@ def patched_paths(patch: str) -> list[str]:
 
 def search_hits(output: str | None, folder: str | None) -> tuple[Read, ...]:
     """The files whose lines a search showed. That is less than reading them, and more than nothing."""
-    paths = re.findall(r"^((?:\w:)?[^\s:]{1,500}\.\w{1,9}):.", output or "", re.M)
+    paths = re.findall(_HIT, output or "", re.M)
     return tuple(Read(resolve(path, folder), None) for path in dict.fromkeys(paths))
 
 

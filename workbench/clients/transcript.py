@@ -43,7 +43,8 @@ class Transcript:
     def clear(self) -> None:
         """The session was made fresh."""
         self.prompts: list[str] = []
-        self.answer: str | None = None
+        self.words: list[str] = []
+        """The pieces of what may be the final answer."""
         self.finished = False
         self.turns = 0
         self._seconds: float | None = None
@@ -86,7 +87,7 @@ class Transcript:
 
     def ask(self, prompt: str, at: Time = None) -> None:
         self.prompts.append(prompt)
-        self.answer, self.finished, self._seconds, self._command = None, False, None, None
+        self.words, self.finished, self._seconds, self._command = [], False, None, None
         self._started, self._ended = at, None
 
     def command(self, typed: str | None, at: Time = None) -> None:
@@ -106,13 +107,16 @@ class Transcript:
     def say(self, text: str, joint: str | None = None) -> None:
         """The agent's words. They replace its earlier ones, unless a joint is given."""
         self._act()
-        self.answer = text if joint is None or self.answer is None else self.answer + joint + text
+        if joint is None or not self.words:
+            self.words = [text]
+        else:
+            self.words += [joint, text]
         self.finished = False
 
     def end(self, at: Time = None, *, aborted: bool = False) -> None:
         self.finished, self._ended = True, at or self._ended
         if aborted:
-            self.answer = None
+            self.words = []
 
     def call(
         self,
@@ -136,7 +140,7 @@ class Transcript:
             return id
         if not nested:
             self._act()
-            self.answer, self.finished = None, False
+            self.words, self.finished = [], False
         self._places[id] = len(self._calls)
         self._calls.append(request)
         return id
@@ -193,19 +197,12 @@ class Transcript:
         )
         finished = self.finished and not self.being_written
         unasked = Fact.PROMPTS in self.proves and not self.prompts
-        whole = set() if self._doubted or unasked or not (finished and self.begun) else self.proves - self.hides
+        is_complete = finished and self.begun and not (self._doubted or unasked)
+        loads = gather(steps, self._loads, self.prompts, self.hidden_call)
+        whole = self.proves - self.hides - _left_open(steps, loads) if is_complete else set()
         if unfollowed:
             whole &= {Fact.PROMPTS}
-        for step in steps:
-            if step.blind and step.call.status is not Outcome.DENIED:
-                whole.discard(Fact.READS)
-                if "skill" in step.call.arguments.lower():
-                    whole.discard(Fact.SKILLS)
-            if step.call.kind is ToolKind.SKILL and step.skill is None:
-                whole.discard(Fact.SKILLS)
-        loads = gather(steps, self._loads, self.prompts, self.hidden_call)
-        if any(not load.name and load.ok is not False for load in loads):
-            whole.discard(Fact.SKILLS)
+        reads = (*self._reads, *(read for call in tools for read in call.reads))
         started, ended = _moment(self._started), _moment(self._ended)
         elapsed = (ended - started).total_seconds() if started and ended and ended >= started else None
         tokens = [sum(column) for column in zip(*self._tokens.values(), strict=True)]
@@ -217,13 +214,11 @@ class Transcript:
             folder=self.folder,
             session=self.session,
             prompts=tuple(self.prompts) if self.prompts and Fact.PROMPTS not in self.hides else None,
-            response=self.answer if self.finished and self.answer and not self.answer.isspace() else None,
+            response="".join(self.words) if self.finished and any(map(str.strip, self.words)) else None,
             fidelity=self.fidelity,
             available=None if self.available is None else tuple(dict.fromkeys(self.available)),
             loads=None if Fact.SKILLS in self.hides else tuple(load for load in loads if load.name),
-            reads=None
-            if Fact.READS in self.hides
-            else (*self._reads, *(read for call in tools for read in call.reads)),
+            reads=None if Fact.READS in self.hides else reads,
             tools=None if Fact.TOOLS in self.hides else tools,
             whole=frozenset(whole),
             finished=finished,
@@ -233,6 +228,20 @@ class Transcript:
             seconds=elapsed if self._seconds is None else self._seconds,
             earlier_turn=max(self.turns, len(self.prompts)) > 1,
         )
+
+
+def _left_open(steps: list[Done], loads: list[Load]) -> set[Fact]:
+    """The facts that calls which cannot be followed keep from being whole."""
+    facts = {Fact.SKILLS for load in loads if not load.name and load.ok is not False}
+    for step in steps:
+        if step.blind and step.call.status is not Outcome.DENIED:
+            facts.add(Fact.READS)
+            # Running a skill's script is no reason to think that another skill was read.
+            if ("SKILL.md" if step.call.opaque else "skills") in step.call.arguments:
+                facts.add(Fact.SKILLS)
+        if step.call.kind is ToolKind.SKILL and step.skill is None:
+            facts.add(Fact.SKILLS)
+    return facts
 
 
 def _delegates(call: ToolCall) -> bool:

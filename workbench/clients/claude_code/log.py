@@ -168,6 +168,8 @@ class _Log:
             case "turn_duration":
                 transcript.end(row.text("timestamp"))
                 transcript.took(row.number("durationMs"))
+            case "stop_hook_summary":
+                transcript.end(row.text("timestamp"))
             case "local_command":
                 transcript.command(None)
 

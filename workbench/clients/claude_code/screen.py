@@ -26,7 +26,7 @@ def _screen(transcript: Transcript, source: Source) -> None:
             if model := re.search(r"\d\d:\d\d(?: [AP]M)? (claude\S+)$", head):
                 transcript.describe(model=model[1])
             elif re.match(r"  \w", head):
-                transcript.answer = None
+                transcript.words = []
         elif shown and re.match(r". [\w .:-]{1,200}\(", head):
             _shown_call(transcript, _unwrapped([head, *rest[:split]], width)[2:], shown)
         else:

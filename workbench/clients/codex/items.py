@@ -44,7 +44,7 @@ def _headless(transcript: Transcript, source: Source) -> None:
             transcript.describe(session=row.text("thread_id"))
         elif kind == "turn.started":
             transcript.turns += 1
-            transcript.finished, transcript.answer = False, None
+            transcript.finished, transcript.words = False, []
         elif kind in ("turn.completed", "turn.failed"):
             transcript.end(aborted=kind == "turn.failed")
             transcript.count(row.number("usage", "input_tokens"), row.number("usage", "output_tokens"))

@@ -47,7 +47,7 @@ class _Rollout:
                 self.folder = payload.text("cwd")
                 transcript.describe(model=payload.text("model"))
             case "task_started":
-                transcript.finished, transcript.answer = False, None
+                transcript.finished, transcript.words = False, []
             case "user_message":
                 self.ask(payload.text("message"), at)
             case "agent_message":

@@ -11,7 +11,7 @@ from workbench.model.evidence import Outcome
 
 def _screen(transcript: Transcript, source: Source) -> None:
     transcript.hidden_call, transcript.keeps_folder = "$", False
-    footer = r"^(?:─{20,}\n)?› .*\n(?:─{20,}\n|\n)(?:.*\n){0,2}?.*(?:\? for shortcuts|context left)"
+    footer = r"^(?:─{20,}\n)?› (?:Ask Codex to|.*\n(?:─{20,}\n|\n)(?:.*\n){0,2}?.*(?:\? for shortcuts|context left))"
     lines = screens.conversation(transcript, source.text, r">_ OpenAI Codex \(v(\d[\d.]*)\)", footer)
     cancelled = False
     for head, rest in screens.blocks(
@@ -28,13 +28,13 @@ def _screen(transcript: Transcript, source: Source) -> None:
         elif found := re.match(r"• Called ([\w-]+)\.([\w-]+)\((.*)", head):
             transcript.did(f"mcp__{found[1]}__{found[2]}", found[3].removesuffix(")"), Outcome.UNKNOWN)
         elif head[0] == "•" and rest and re.match(r"  [└│]", rest[0]):
-            transcript.answer = None
+            transcript.words = []
             for name in re.findall(r"SKILL\.md \(([\w-]+) skill\)(?! \(exit)", " ".join(map(str.strip, rest))):
                 transcript.load(name, None)
         elif head[0] == "•" and not re.match(r"• (?:Copied|Saved conversation|Working \(|Model changed)", head):
             screens.say(transcript, head[2:], rest, 2)
         elif re.match(r" *▸ (?:Explored|Ran)", head):
-            transcript.answer = None
+            transcript.words = []
         cancelled = head.startswith("✗ You canceled")
 
 

@@ -48,7 +48,7 @@ class _Events:
             case "assistant.message":
                 self.message(data, nested)
             case "assistant.turn_end":
-                if not (nested or self.more) and transcript.answer is not None:
+                if not (nested or self.more) and transcript.words:
                     transcript.end(at)
             case "tool.execution_start":
                 tool = ToolKind.MCP if data.get("mcpServerName") else None

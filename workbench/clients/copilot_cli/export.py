@@ -32,7 +32,7 @@ def _export(transcript: Transcript, source: Source) -> None:
             parts = re.split(r"(^```.*?^```)", body, flags=re.M | re.S)
             parts[::2] = [part.replace("\\<", "<") for part in parts[::2]]
             transcript.say("".join(parts))
-            transcript.fidelity = Fidelity.EXACT if transcript.answer == body else Fidelity.RENDERED
+            transcript.fidelity = Fidelity.EXACT if transcript.words == [body] else Fidelity.RENDERED
             transcript.end()
         elif body.startswith("Operation cancelled by user"):
             transcript.end(aborted=True)

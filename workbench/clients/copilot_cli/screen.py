@@ -15,7 +15,7 @@ def _screen(transcript: Transcript, source: Source) -> None:
     text = re.sub(r"┃$", "", source.text, flags=re.M)
     lines = screens.conversation(transcript, text, r"╰─╯╰─╯  Copilot v(\d[\d.]*\d)", r"^(?: [~/A-Z]\S*.*\n)?─{20,}\n❯")
     notice = r"Tip: |No copilot-instructions|Copied last|Session shared|Operation cancelled|Environment loaded"
-    for head, rest in screens.blocks(transcript, lines, r" [^\s│]{1,3} "):
+    for head, rest in screens.blocks(transcript, lines, r" [^\s│]{1,3} ", 3):
         mark, _space, words = head.strip().partition(" ")
         shown = [line[3:] for line in rest if line.startswith(" │")]
         outcome = (
@@ -47,7 +47,7 @@ def _screen(transcript: Transcript, source: Source) -> None:
         elif mark == "●" and not shown and not re.match(notice, words):
             screens.say(transcript, words, rest, 3)
         elif shown:
-            transcript.answer = None
+            transcript.words = []
 
 
 READERS = (

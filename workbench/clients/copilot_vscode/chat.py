@@ -34,7 +34,7 @@ def _export(transcript: Transcript, source: Source) -> None:
             elif kind in ("textEditGroup", "notebookEditGroup"):
                 if not wrote:
                     transcript.did("edit", {"path": part.text("uri", "path")}, Outcome.OK)
-                transcript.answer = None
+                transcript.words = []
             elif kind == "inlineReference":
                 # The agent's own spelling of the name is not kept.
                 name = part.text("name") or part.text("inlineReference", "name") or part.text("inlineReference", "path")
@@ -42,17 +42,17 @@ def _export(transcript: Transcript, source: Source) -> None:
                 transcript.fidelity = Fidelity.RENDERED
             elif kind in ("", "markdownContent"):
                 text = part.text("value") or part.text("content", "value")
-                if transcript.answer is None:
+                if not transcript.words:
                     transcript.fidelity = Fidelity.EXACT
                 # The fences that the editor puts around an edit are not the agent's.
-                if transcript.answer or not (wrote and re.fullmatch(r"\n```+\n", text)):
+                if transcript.words or not (wrote and re.fullmatch(r"\n```+\n", text)):
                     transcript.say(text, "")
             elif kind not in _BOOKKEEPING.split():
                 transcript.doubt()
         if "response" not in request:
             transcript.doubt()
         stopped = bool(request.get("isCanceled") or request.get("result", "errorDetails"))
-        if stopped or "result" in request or transcript.answer:
+        if stopped or "result" in request or transcript.words:
             transcript.end(aborted=stopped)
             transcript.took(request.number("result", "timings", "totalElapsed"))
 
@@ -112,7 +112,7 @@ def _copied(transcript: Transcript, source: Source) -> None:
             elif re.match(
                 r'Using "[^"\n]+"$|Ran terminal command: |Searched (?:text |codebase )?for |Created \[\]\(', paragraph
             ):
-                transcript.answer = None
+                transcript.words = []
             else:
                 transcript.say(paragraph, "\n\n")
         transcript.end()

@@ -20,7 +20,7 @@ def _transcript(transcript: Transcript, source: Source) -> None:
             for name, path in re.findall(r"^Skill Name: (.+)\nPath: (.+)", attached, re.M):
                 transcript.load(name, path, by_user=True)
         else:
-            transcript.answer = None
+            transcript.words = []
             for part in row.records("message", "content"):
                 if part.text("type") == "text":
                     transcript.say(part.text("text"), "")

@@ -19,7 +19,7 @@ def _screen(transcript: Transcript, source: Source) -> None:
         ("\t" if line.startswith("  ┃") and before.startswith("  ┃") else "") + line
         for before, line in zip(["", *lines], lines, strict=False)
     ]
-    for head, rest in screens.blocks(transcript, marked, r"  ┃| {5}[→←⚙✱▣$%] "):
+    for head, rest in screens.blocks(transcript, marked, r"  ┃| {5}[→←⚙✱▣$%] ", 5):
         box = [line[4:].removeprefix("  ") for line in rest if line.startswith("\t")]
         words = [line for line in rest if not line.startswith("\t")]
         mark, _space, said = head.strip().partition(" ")

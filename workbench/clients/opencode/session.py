@@ -57,7 +57,7 @@ def _part(transcript: Transcript, part: Record) -> None:
     elif kind == "text":
         transcript.say(part.text("text"), "")
     elif kind == "step-start":
-        transcript.answer, transcript.finished = None, False
+        transcript.words, transcript.finished = [], False
     elif kind == "step-finish":
         tokens = part.record("tokens")
         transcript.count(
@@ -88,7 +88,7 @@ def _session(transcript: Transcript, source: Source) -> None:
         if info.text("role") != "assistant" or "parts" not in message:
             raise Malformed
         transcript.describe(model=info.text("modelID"))
-        transcript.answer, transcript.finished = None, False
+        transcript.words, transcript.finished = [], False
         for part in parts:
             _part(transcript, part)
         if info.text("finish") == "stop" or info.get("error") or transcript.finished:

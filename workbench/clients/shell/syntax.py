@@ -12,6 +12,8 @@ from workbench.model.limits import MB, NESTING
 from workbench.model.value import Value
 
 _MOST_PARTS = 5000
+_MOST_PIPES = 1000
+"""The parser's memory grows with the square of a broken pipeline's length."""
 _PLAIN = re.compile(r"(?:cat|head|tail|sed|nl|ls|rm) [\w ./,+-]{1,1000}")
 """Most commands in a log are this plain, and parsing them all would take most of the time."""
 _SHELLS = {"bash", "sh", "zsh", "dash", "ksh", "powershell", "pwsh", "cmd"}
@@ -90,6 +92,8 @@ class Script:
             line = re.sub(r"\$null\b|(?<=>)\s*nul\b", "/dev/null", line, flags=re.I)
         elif program in _WINDOWS_SHELLS:
             line = re.sub(r"\\++(?![\"'$`])", "/", line)
+        if line.count("|") > _MOST_PIPES:
+            raise Unreadable
         root = Parser(_language()).parse(_bounded(line).encode(errors="replace")).root_node
         if root.has_error:
             raise Unreadable
