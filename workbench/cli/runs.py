@@ -1,9 +1,11 @@
-"""`runs`."""
+"""`runs`, `rename`, `archive` and `delete`."""
 
 import click
 
 from workbench.cli.common import json_option, say, say_json
-from workbench.desks import runs
+from workbench.desks import housekeeping, runs
+from workbench.i18n import _
+from workbench.model.problem import Problem
 
 
 @click.command("runs")
@@ -17,3 +19,39 @@ def runs_command(archived: bool, as_json: bool) -> None:
         return
     for run in listed:
         say(f"{run.name}\t{run.target.client}\t{run.trials - run.waiting}/{run.trials}\t{run.time[:10]}")
+
+
+@click.command("rename")
+@click.argument("name", metavar="RUN")
+@click.argument("new_name")
+def rename_command(name: str, new_name: str) -> None:
+    """Give a run another name."""
+    housekeeping.rename(runs.find(name), new_name)
+    say(_('The run is now named "{name}".').format(name=new_name.strip()))
+
+
+@click.command("archive")
+@click.argument("name", metavar="RUN")
+@click.option("--restore", is_flag=True, help="Bring it back to the list.")
+def archive_command(name: str, restore: bool) -> None:
+    """Take a run off the list, and keep all that it holds."""
+    say(housekeeping.archive(runs.find(name), archived=not restore))
+
+
+@click.command("delete")
+@click.argument("name", metavar="RUN")
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def delete_command(name: str, yes: bool) -> None:
+    """Delete a run for good, with all its responses and logs."""
+    run = runs.find(name)
+    if not yes and not _agrees(housekeeping.deletion_warning(run)):
+        raise Problem(_("Nothing was deleted. To delete without being asked, add --yes."))
+    housekeeping.delete(run)
+    say(_('Deleted "{name}".').format(name=name))
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return click.confirm(question)
+    except click.Abort:  # a script has nobody to ask
+        return False

@@ -1,17 +1,91 @@
 """Several runs side by side."""
 
+from collections.abc import Callable, Sequence
+from functools import cache
+
 from workbench.i18n import _
-from workbench.reports.document.blocks import Block, Cell, Heading, Table, badge
-from workbench.reports.report import Report
+from workbench.reports.document.blocks import TONES, Badge, Block, Bullets, Cell, Heading, Paragraph, Table, badge
+from workbench.reports.document.results import legend
+from workbench.reports.report import Report, RunReport, ScorecardReport
+from workbench.reports.scorecard import some_of
+from workbench.reports.targets import Outcome, Shift, SideBySide, compare_runs, skill_of, suite_of
 
 
 def side_by_side(report: Report) -> list[Block]:
     if len(report.runs) < 2:
         return []
-    cards = report.scorecards
-    titles = {name: row.title for card in cards for name, row in card.rows.items()}
-    rows: list[list[Cell]] = [
-        [title, *(badge(card.rows[name].status) if name in card.rows else "" for card in cards)]
-        for name, title in titles.items()
+    found = compare_runs(report.runs)
+    return [
+        Heading(_("Targets side by side"), 1),
+        *_differences(report.runs, found),
+        _rows(report.scorecards),
+        *(block for card in report.scorecards if len(card.runs) > 1 for block in _gathered(card)),
+        *(block for shift in found.shifts for block in _shift(shift)),
+        Heading(_("Cases by target")),
+        _cases(report.runs, found),
+        Paragraph(f"{_('Repeats passed. Cases on which the runs differ come first.')}  {legend()}"),
     ]
-    return [Heading(_("Targets side by side"), 1), Table([_("Row"), *(card.target.title for card in cards)], rows)]
+
+
+def _differences(runs: Sequence[RunReport], found: SideBySide) -> list[Block]:
+    def each(part: Callable[[RunReport], tuple[str, str]]) -> str:
+        return "; ".join(f"{run.run}: {part(run)[0] or '–'} {part(run)[1][:8]}".strip() for run in runs)
+
+    said = []
+    if found.suites_differ:
+        said.append(_("The runs differ in their cases or gold ({runs}).").format(runs=each(suite_of)))
+    if found.skills_differ:
+        said.append(_("The runs differ in their skill ({runs}).").format(runs=each(skill_of)))
+    return [Bullets(said)] if said else []
+
+
+def _titles(columns: Sequence[tuple[str, str]]) -> list[str]:
+    """Each column's target, with its runs where the target alone does not tell it from the others."""
+    targets = [target for target, _runs in columns]
+    return [f"{target} · {runs}" if targets.count(target) > 1 else target for target, runs in columns]
+
+
+def _rows(cards: Sequence[ScorecardReport]) -> Table:
+    def cell(card: ScorecardReport, name: str) -> Cell:
+        if name not in card.rows:
+            return ""
+        row, task = card.rows[name], card.task
+        text = badge(row.status).text
+        if name == "answer" and task.cases:
+            text = f"{text} {task.passed}/{task.cases}"
+        return Badge(_("{status} (by hand)").format(status=text) if row.by_hand else text, row.status)
+
+    titles = {name: row.title for card in cards for name, row in card.rows.items()}
+    rows: list[list[Cell]] = [[title, *(cell(card, name) for card in cards)] for name, title in titles.items()]
+    rows.append([_("Passes with no log"), *(f"{card.passes_without_log}/{card.passes}" for card in cards)])
+    rows.append([_("Runs"), *(some_of(card.runs) for card in cards)])
+    return Table([_("Row"), *_titles([(card.target.title, some_of(card.runs, 2)) for card in cards])], rows)
+
+
+def _gathered(card: ScorecardReport) -> list[Block]:
+    title = _("{target}, gathered from {runs}").format(target=card.target.title, runs=some_of(card.runs))
+    return [Heading(title), Paragraph(card.headline, strong=True)]
+
+
+def _shift(shift: Shift) -> list[Block]:
+    lists = {
+        _("Cases that newly fail: {names}."): shift.newly_failing,
+        _("Rows that newly fail: {names}."): shift.rows_newly_failing,
+        _("Cases that passed, and are now without a verdict: {names}."): shift.no_longer_verified,
+        _("Cases that were fixed: {names}."): shift.fixed,
+        _("Rows that were fixed: {names}."): shift.rows_fixed,
+    }
+    said = [text.format(names=some_of(names, 30)) for text, names in lists.items() if names]
+    title = _("From {before} to {after}").format(before=shift.before, after=shift.after)
+    return [Heading(title), Bullets(said or [_("Nothing newly fails, and nothing was fixed.")])]
+
+
+def _cases(runs: Sequence[RunReport], found: SideBySide) -> Table:
+    @cache
+    def cell(seen: Outcome | None) -> Cell:
+        return Badge(f"{seen.verdict.symbol} {seen.passed}/{seen.allocated}", TONES[seen.verdict]) if seen else ""
+
+    several = len({row.condition for row in found.cases}) > 1
+    cases = sorted(found.cases, key=lambda row: len({seen.verdict for seen in row.outcomes if seen}) < 2)
+    rows: list[list[Cell]] = [[row.case, *[row.condition] * several, *map(cell, row.outcomes)] for row in cases]
+    return Table([_("Case"), *[_("Condition")] * several, *_titles([(r.target.title, r.run) for r in runs])], rows)

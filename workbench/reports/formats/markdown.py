@@ -13,6 +13,8 @@ WIDEST_PADDING = 44
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|#(?=\s*$)|@(?=\w)", re.I)
 _BLOCK_START = re.compile(r"^([#+=-])|^(\d+)([.)])")
 
+preview = document
+
 
 def write(report: Report) -> bytes:
     return ("\n\n".join(map(_block, document(report))) + "\n").encode()

@@ -1,54 +1,163 @@
-"""Export: one key saves the report, and the choices and a preview are beside it."""
+"""Export: one key saves the report. The choices and a preview are beside it."""
 
-from collections.abc import Iterable
+import os
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
 from textual.app import ComposeResult
 from textual.binding import Binding
+from textual.timer import Timer
+from textual.widgets import Input
 
+from workbench import i18n
 from workbench.desks import sharing
 from workbench.i18n import _
 from workbench.model.run import Run
-from workbench.reports.document.outline import document
+from workbench.reports.formats import FORMATS, named_by
 from workbench.ui.kit.blocks import renderables
 from workbench.ui.kit.button import Button
+from workbench.ui.kit.dialogs import Confirm
+from workbench.ui.kit.files import Picker
+from workbench.ui.kit.forms import Field, PathInput, Tick, choice, text_input, value_of
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
+from workbench.ui.kit.text import Words, plain
+
+TYPING_PAUSE = 0.4
+
+
+def save_to(page: Page, path: Path, write: Callable[[Path], None]) -> None:
+    """Ask before a file is replaced."""
+    if os.path.exists(path):
+        text = _("{path} is already there. Replace it?").format(path=path)
+        page.ask(Confirm(_("Replace"), text, _("Replace")), lambda _yes: write(path))
+    else:
+        write(path)
 
 
 class ExportPage(Page):
+    DEFAULT_CSS = """
+    ExportPage Field > .label { width: 16; }
+    ExportPage #gold-text { padding-left: 16; }
+    ExportPage Reader { height: 1fr; }
+    """
     BINDINGS = [Binding("ctrl+s", "save")]
     AUTO_FOCUS = "#save"
 
     def __init__(self, runs: list[Run]) -> None:
         super().__init__()
         self._runs = runs
+        self._offered = sharing.default_path(runs, FORMATS["md"].suffix)
+        self._previewed: sharing.Choices | None = None
+        self._typing: Timer | None = None
 
     def heading(self) -> str:
-        return _("Export")
+        return _("Export: {runs}").format(runs=", ".join(run.name for run in self._runs))
 
     def help(self) -> str:
-        return ""
+        return _(
+            "Save writes the report to the place that is shown. Every format has the same figures.\n\n"
+            "Keys, tokens, passwords, e-mail addresses and the name in your home folder's path are always masked. "
+            "Private words, such as a customer's name, are masked too, and remembered for next time."
+        )
 
     def body(self) -> ComposeResult:
+        words = ", ".join(sharing.private_words())
+        yield Field(_("Format"), choice("form", {name: _(f.title) for name, f in FORMATS.items()}), classes="gap")
+        yield Field(_("Language"), choice("language", i18n.LANGUAGES, i18n.language()))
+        yield Field(_("Private words"), text_input("words", words, _("to mask, with commas between them")))
+        yield Field(_("Save to"), PathInput("path", str(self._offered)), self.button("browse", _("Choose…")))
+        yield Field(_("With gold"), Tick("gold", _("Add the right answers and the responses")))
+        yield Words(id="gold-text", classes="quiet")
         yield Reader(classes="boxed")
 
     def buttons(self) -> Iterable[Button]:
-        yield self.button("save", _("Save"), primary=True)
+        yield Button("save", _("Save"), "Enter", primary=True)
         yield self.button("back", _("Back"))
 
     def on_mount(self) -> None:
-        self.work(
-            lambda: document(sharing.report(self._runs)), lambda b: self.query_one(Reader).show(partial(renderables, b))
-        )
+        self.query_one(Reader).border_title = _("Preview")
+        self._preview()
+
+    def _value(self, name: str) -> str:
+        return value_of(self.query_one(f"#{name}"))
+
+    def _choices(self) -> sharing.Choices:
+        """The typed words are remembered from here on."""
+        words = sharing.split_words(self._value("words"))
+        sharing.keep_private(words)
+        return sharing.Choices(self._value("form"), self._value("language"), bool(self._value("gold")), words)
+
+    def _preview(self) -> None:
+        with self.guarded():
+            if (choices := self._choices()) == self._previewed:
+                return
+            self._previewed = choices
+            self._follow_format(FORMATS[choices.form].suffix)
+            self.words("gold-text").show(
+                plain(_("Whoever gets the file can pass these cases. Keep it from the client."), "yellow")
+                if choices.with_gold
+                else _("Left out, so that the cases can be used again.")
+            )
+            self.work(partial(sharing.preview, self._runs, choices), self._show)
+
+    def _follow_format(self, suffix: str) -> None:
+        field = self.query_one(PathInput)
+        if field.path == self._offered:
+            self._offer(self._offered.parent, suffix)
+        elif field.path and named_by(field.path):
+            field.put(field.path.with_suffix(suffix))
+
+    def _offer(self, folder: Path, suffix: str) -> None:
+        self._offered = sharing.default_path(self._runs, suffix, folder)
+        self.query_one(PathInput).put(self._offered)
+
+    def _show(self, preview: sharing.Preview) -> None:
+        reader = self.query_one(Reader)
+        reader.border_subtitle = _("Secrets and personal details masked: {count}").format(count=preview.masked)
+        reader.show(partial(renderables, preview.blocks))
+
+    def on_select_changed(self) -> None:
+        self._preview()
+
+    def on_checkbox_changed(self) -> None:
+        self._preview()
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if event.input.id == "words":
+            if self._typing:
+                self._typing.stop()
+            self._typing = self.set_timer(TYPING_PAUSE, self._preview)
+
+    def on_input_submitted(self, event: Input.Submitted) -> None:
+        if event.input.id == "path":
+            self.action_save()
+        else:
+            self.query_one("#save").focus()
+
+    def on_path_input_dropped(self, event: PathInput.Dropped) -> None:
+        event.field.put(event.path)
+
+    def action_browse(self) -> None:
+        def chosen(path: Path) -> None:
+            self._offer(path if path.is_dir() else path.parent, FORMATS[self._value("form")].suffix)
+            self.query_one("#save").focus()
+
+        self.ask(Picker(_("Choose a folder"), self._offered.parent, folders=True), chosen)
 
     def action_save(self) -> None:
-        from workbench.reports import formats
+        self._preview()
+        path = sharing.place_for(self._value("path"), self._runs, FORMATS[self._value("form")].suffix)
+        save_to(self, path, partial(self._write, self._choices()))
 
-        def save() -> Path:
-            path = sharing.default_path(self._runs, "md")
-            sharing.save(path, formats.write("md", sharing.report(self._runs)))
-            return path
+    def _write(self, choices: sharing.Choices, path: Path) -> None:
+        def write() -> sharing.Preview:
+            sharing.save(path, sharing.export(self._runs, choices).data)
+            return sharing.preview(self._runs, choices)  # this job takes the place of a preview under way
 
-        self.work(save, lambda path: self.tell(_("Saved {path}").format(path=path)))
+        def saved(preview: sharing.Preview) -> None:
+            self._show(preview)
+            self.tell(_("Saved {path}").format(path=path))
+
+        self.work(write, saved)

@@ -1,0 +1,153 @@
+"""An Excel workbook: the report to read on the first sheet, and figures to filter on the others."""
+
+import io
+import re
+from collections.abc import Sequence
+from functools import cache
+from typing import Any
+
+from workbench.files.sheets import CELL_CHARACTERS, fits_a_cell
+from workbench.i18n import _
+from workbench.model.plain import visible
+from workbench.model.status import Status
+from workbench.reports.document import results
+from workbench.reports.document.blocks import Badge, Block, Bullets, Cell, Heading, Paragraph, Table, text_of
+from workbench.reports.document.outline import SECTIONS
+from workbench.reports.document.targets import side_by_side
+from workbench.reports.formats.sheets import Figure, Figures, figures
+from workbench.reports.report import Report
+
+_COLOURS = {
+    Status.PASS: ("#14663A", "#DFF3E6"),
+    Status.FAIL: ("#A82222", "#FDE5E3"),
+    Status.UNVERIFIED: ("#775400", "#FCF1CF"),
+    Status.BLOCKED: ("#7030A0", "#F0E4FA"),
+    Status.NA: ("#566170", "#F1F4F7"),
+}
+_HEAD = {"bold": True, "bg_color": "#E8EEF4", "bottom": 1}
+_WIDTHS = (30, 22, 22, 22, 22, 22)
+_NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})(%?)")
+_LINE_HEIGHT, _TALLEST = 15, 409
+_PREVIEW_ROWS, _PREVIEW_COLUMNS = 10, 7
+
+
+def _summary(report: Report) -> list[Block]:
+    """The document, less the sections that have sheets of their own."""
+    sections = [section for section in SECTIONS if section not in (results.by_case, results.gold_and_responses)]
+    blocks = [*side_by_side(report), *(block for run in report.runs for part in sections for block in part(run))]
+    masked = _("Secrets and personal details masked in this report: {count}.").format(count=report.masked)
+    return [*blocks, Paragraph(masked)] if report.masked else blocks
+
+
+def preview(report: Report) -> list[Block]:
+    def shown(figure: Figure) -> Cell:
+        return figure if isinstance(figure, str | Badge) else "" if figure is None else f"{figure:.3g}"
+
+    blocks = _summary(report)
+    for sheet in figures(report):
+        rows = [[shown(figure) for figure in row[:_PREVIEW_COLUMNS]] for row in sheet.rows[:_PREVIEW_ROWS]]
+        head = [column.title for column in sheet.columns[:_PREVIEW_COLUMNS]]
+        blocks += [Heading(_("Sheet: {name}").format(name=sheet.name)), Table(head, rows)]
+    return blocks
+
+
+def write(report: Report) -> bytes:
+    import xlsxwriter  # late: a preview does without it
+
+    data = io.BytesIO()
+    with xlsxwriter.Workbook(data, {"in_memory": True, "nan_inf_to_errors": True}) as book:
+        writer = _Writer(book)
+        writer.summary(_summary(report))
+        for sheet in figures(report):
+            writer.figures(sheet)
+    return data.getvalue()
+
+
+class _Writer:
+    def __init__(self, book: Any) -> None:
+        self._book = book
+        self._style = cache(lambda **own: book.add_format({"text_wrap": True, "valign": "top", **own}))
+        self._tones = {tone: self._style(font_color=ink, bg_color=wash) for tone, (ink, wash) in _COLOURS.items()}
+
+    def _page(self, name: str) -> Any:
+        page = self._book.add_worksheet(name)
+        page.set_landscape()
+        page.fit_to_pages(1, 0)
+        return page
+
+    def figures(self, sheet: Figures) -> None:
+        page = self._page(sheet.name)
+        styles = [self._style(num_format=column.shape) for column in sheet.columns]
+        for at, column in enumerate(sheet.columns):
+            page.set_column(at, at, column.width)
+            _put(page, 0, at, column.title, self._style(**_HEAD))
+        for row, cells in enumerate(sheet.rows, 1):
+            for at, cell in enumerate(cells):
+                if isinstance(cell, Badge):
+                    page.write_string(row, at, cell.text, self._tones[cell.tone])
+                elif isinstance(cell, str):
+                    _put(page, row, at, cell, styles[at])
+                elif cell is not None:
+                    page.write_number(row, at, cell, styles[at])
+        page.set_row(0, 2 * _LINE_HEIGHT)
+        page.freeze_panes(1, 0)
+        page.repeat_rows(0)
+        page.autofilter(0, 0, len(sheet.rows), len(sheet.columns) - 1)
+
+    def summary(self, blocks: Sequence[Block]) -> None:
+        page, row = self._page(_("Summary")), 0
+        page.hide_gridlines(2)
+        for at, width in enumerate(_WIDTHS):
+            page.set_column(at, at, width)
+        for block in blocks:
+            lines: list[tuple[Sequence[Cell], Any]]
+            match block:
+                case Heading():
+                    _put(page, row, 0, block.text, self._style(bold=True, font_size=18 - 2 * block.level, text_wrap=0))
+                    row += 1
+                    continue
+                case Bullets():
+                    lines = [([f"• {item}"], self._style()) for item in block.items]
+                case Table():
+                    ruled = self._style(bottom=1, bottom_color="#DFE4EA")
+                    lines = [(block.head, self._style(**_HEAD)), *((cells, ruled) for cells in block.rows)]
+                case _:
+                    lines = [([block.text], self._style(bold=isinstance(block, Paragraph) and block.strong))]
+            for cells, style in lines:
+                self._line(page, row, cells, style)
+                row += 1
+            row += 1
+
+    def _line(self, page: Any, row: int, cells: Sequence[Cell], style: Any) -> None:
+        """The last cell takes the rest of the width. Excel does not fit a row to merged cells, so this does."""
+        last, lines = len(cells) - 1, 1
+        for at, cell in enumerate(cells):
+            text, width = text_of(cell), _WIDTHS[min(at, len(_WIDTHS) - 1)]
+            if at == last < len(_WIDTHS) - 1 and len(text.encode()) > width:
+                page.merge_range(row, at, row, len(_WIDTHS) - 1, "", style)
+                width = sum(_WIDTHS[at:])
+            if isinstance(cell, Badge):
+                _put(page, row, at, text, self._tones[cell.tone])
+            elif at and (number := _NUMBER.fullmatch(text)):
+                shape = self._style(num_format="0" + number[2], align="left", bottom=1, bottom_color="#DFE4EA")
+                page.write_number(row, at, int(number[1]) / (100 if number[2] else 1), shape)
+            else:
+                _put(page, row, at, text, style)
+            # A wide character has three bytes, and takes two columns.
+            lines = max(lines, sum((len(part) + len(part.encode())) // 2 // width + 1 for part in text.split("\n")))
+        if lines > 1:
+            page.set_row(row, min(lines * _LINE_HEIGHT, _TALLEST))
+
+
+def _put(page: Any, row: int, column: int, text: str, style: Any) -> None:
+    if not text.isprintable():
+        text = visible(text)
+    if not fits_a_cell(text):
+        text = _("{text}… (cut to fit the cell; the other formats have it all)").format(
+            text=text[: CELL_CHARACTERS // 2 - 100]
+        )
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would copy this into the file unescaped, taking it for its own rich text.
+        page.write_rich_string(row, column, text[0], text[1], text[2:], style)
+    else:
+        page.write_string(row, column, text, style)
