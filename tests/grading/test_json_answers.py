@@ -194,7 +194,7 @@ def test_differences_go_field_by_field():
     case = Case("c", Gold(json='{"a": [1, {"b c": null}], "d": 1.50}'))
     assert differences(case, paste('{"a": [2, {}], "d": 1.5, "e": true}')) == [
         Difference("a[0]", "1", "2"),
-        Difference('$.a[1]["b c"]', "null", None),
+        Difference('a[1]["b c"]', "null", None),
         Difference("e", None, "true"),
     ]
 
