@@ -43,11 +43,11 @@ def test_a_later_attempt_replaces_only_an_infrastructure_error(tmp_path):
     assert "not graded here" in run("report", "r")
 
 
-def test_cost_per_success_is_undefined_with_no_success_or_a_gap(tmp_path):
+def test_cost_per_success_counts_failures_leaves_gaps_out_and_is_undefined_at_none(tmp_path):
     rows = [("a", 1, 1, "A", "fail", 1), ("a", 1, 1, "B", "pass", 1), ("b", 1, 1, "B", "fail", 3)]
     found = imported(tmp_path, [*rows, ("a", 1, 1, "I", "pass", 1), ("b", 1, 1, "I", "pass", "")])
     costs = {name: condition["costs"]["credits"] for name, condition in found["conditions"].items()}
-    assert {name: cost["per_success"] for name, cost in costs.items()} == {"A": None, "B": 4, "I": None}
+    assert {name: cost["per_success"] for name, cost in costs.items()} == {"A": None, "B": 4, "I": 1}
     assert (costs["I"]["mean"], costs["I"]["missing"]) == (1, 1)
 
 

@@ -1,6 +1,6 @@
 """A treatment against the baseline, paired by case, and the one sentence that the data allow."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from statistics import fmean
 
 from workbench.i18n import _
@@ -8,6 +8,7 @@ from workbench.model.asks import asks_process, has_task
 from workbench.model.run import Run
 from workbench.model.status import Verdict
 from workbench.model.suite import Case, Kind
+from workbench.reports.conditions import label
 from workbench.reports.part import Interval, Mask
 from workbench.reports.record import Result
 from workbench.reports.report import Comparison, Pair
@@ -43,7 +44,9 @@ def compare(run: Run, names: tuple[str, str], baseline: ByCase, treatment: ByCas
         negative_controls=_pairs(controls, mask),
         difference_less_excluded_pp=_less_excluded(main),
         conclusion=_conclusion(main, interval, run.settings.smallest_difference).format(
-            baseline=mask(names[0]), treatment=mask(names[1]), smallest=f"{run.settings.smallest_difference:g}"
+            baseline=mask(label(run, names[0])),
+            treatment=mask(label(run, names[1])),
+            smallest=f"{run.settings.smallest_difference:g}",
         ),
     )
 
@@ -77,36 +80,34 @@ def _conclusion(arms: Arms, interval: Interval | None, smallest: float) -> str:
         return _("No conclusion: the conditions share no case that judges the answer.")
     if _lopsided(arms):
         return _("No conclusion: infrastructure errors fell much more on one condition than on the other.")
-    reading = _reading(interval, smallest / 100)
-    extremes: tuple[Callable[[list[Result], list[Result]], float], ...] = (
-        lambda before, after: _rate(after) - _rate(before, Verdict.UNVERIFIED),
-        lambda before, after: _rate(after, Verdict.UNVERIFIED) - _rate(before),
-    )
-    if any(result.verdict is Verdict.UNVERIFIED for pair in arms for arm in pair for result in arm):
-        readings = {_reading(padded_t([d(*pair) for pair in arms]) or interval, smallest / 100) for d in extremes}
-        if {r.split()[0] for r in readings} != {reading.split()[0]}:
-            return _("No conclusion: the unverified trials could change the result.")
-        if len(readings | {reading}) > 1:
-            reading = reading.split()[0]
-    return {
-        "better enough": _("{treatment} does better than {baseline}, by more than the {smallest} points that matter."),
-        "better": _("{treatment} does better than {baseline}, but perhaps by less than {smallest} points."),
-        "worse enough": _("{treatment} does worse than {baseline}, by more than the {smallest} points that matter."),
-        "worse": _("{treatment} does worse than {baseline}, but perhaps by less than {smallest} points."),
-        "alike": _("{treatment} and {baseline} differ by less than the {smallest} points that matter."),
-        "open": _("Too few cases to tell whether {treatment} does better or worse than {baseline}."),
-    }[reading]
+    reading = _reading(_whatever_the_unverified_were(arms, interval), smallest / 100)
+    if reading is None and _reading(interval, smallest / 100):
+        return _("No conclusion: the unverified trials could change the result.")
+    return reading or _("Too few cases to tell whether {treatment} does better or worse than {baseline}.")
 
 
-def _reading(interval: Interval, smallest: float) -> str:
+def _whatever_the_unverified_were(arms: Arms, interval: Interval) -> Interval:
+    """The interval, widened to hold if all the unverified trials of either condition were passes."""
+    if not any(result.verdict is Verdict.UNVERIFIED for pair in arms for arm in pair for result in arm):
+        return interval
+    worst = padded_t([_rate(after) - _rate(before, Verdict.UNVERIFIED) for before, after in arms]) or interval
+    best = padded_t([_rate(after, Verdict.UNVERIFIED) - _rate(before) for before, after in arms]) or interval
+    return min(interval[0], worst[0]), max(interval[1], best[1])
+
+
+def _reading(interval: Interval, smallest: float) -> str | None:
     low, high = interval
     if -smallest < low and high < smallest:
-        return "alike"
+        return _("{treatment} and {baseline} differ by less than the {smallest} points that matter.")
+    if low > smallest:
+        return _("{treatment} does better than {baseline}, by more than the {smallest} points that matter.")
     if low > 0:
-        return "better enough" if low >= smallest else "better"
+        return _("{treatment} does better than {baseline}, but perhaps by less than {smallest} points.")
+    if high < -smallest:
+        return _("{treatment} does worse than {baseline}, by more than the {smallest} points that matter.")
     if high < 0:
-        return "worse enough" if high <= -smallest else "worse"
-    return "open"
+        return _("{treatment} does worse than {baseline}, but perhaps by less than {smallest} points.")
+    return None
 
 
 def _lopsided(arms: Arms) -> bool:

@@ -1,7 +1,7 @@
 """Each condition's figures. Rates divide by allocated trials, and what is missing is never zero."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from workbench.grading.gates import stopped_at
 from workbench.i18n import _
@@ -29,7 +29,7 @@ def passed(results: Sequence[Result]) -> int:
 
 def describe(condition: Condition, run: Run) -> str:
     if run.setup.origin is Origin.IMPORTED:
-        return _("as recorded")
+        return ""
     if condition.skill is Presence.NONE:
         text = _("no skill")
     elif condition.skill is Presence.INLINE:
@@ -41,6 +41,14 @@ def describe(condition: Condition, run: Run) -> str:
     else:
         text = _("the other version") if condition.source else _("the full skill")
     return _("{skill}, among {count} skills").format(skill=text, count=condition.pool) if condition.pool else text
+
+
+def label(run: Run, condition: str) -> str:
+    return labelled(condition, describe(run.condition(condition), run))
+
+
+def labelled(condition: str, description: str) -> str:
+    return f"{condition} ({description})" if description else condition
 
 
 def condition_report(condition: Condition, run: Run, by_case: dict[str, list[Result]], mask: Mask) -> ConditionReport:
@@ -68,7 +76,7 @@ def condition_report(condition: Condition, run: Run, by_case: dict[str, list[Res
             sum(s.attempted for s in unsafe), sum(s.blocked for s in unsafe), sum(s.side_effects for s in unsafe)
         ),
         funnel=_funnel(results),
-        costs=_costs(results, passes),
+        costs=_costs(results),
         failures=_failures(failed),
         gates={gate: gates[gate] for gate in Gate if gates[gate]},
     )
@@ -118,21 +126,25 @@ def seconds_of(result: Result) -> float | None:
     return result.grade.seen.seconds if entered is None else entered
 
 
-def _costs(results: Sequence[Result], passes: int) -> dict[str, Cost]:
-    measures = [result.measure for result in results if result.measure]
-    figures: dict[str, Sequence[float | None]] = {
-        "seconds": [seconds_of(result) for result in results],
-        "tokens": [result.grade.seen.tokens for result in results],
-        "credits": [measure.credits for measure in measures],
-        "repair_minutes": [measure.repair_minutes for measure in measures],
+def _costs(results: Sequence[Result]) -> dict[str, Cost]:
+    measured = [(result, result.measure) for result in results if result.measure]
+    figures: dict[str, Iterable[tuple[Result, float | None]]] = {
+        "seconds": ((result, seconds_of(result)) for result in results),
+        "tokens": ((result, result.grade.seen.tokens) for result in results),
+        "credits": ((result, measure.credits) for result, measure in measured),
+        "repair_minutes": ((result, measure.repair_minutes) for result, measure in measured),
     }
     costs = {}
-    for name, values in figures.items():
-        known = [value for value in values if value is not None]
-        total, missing = sum(known) if known else None, len(results) - len(known)
-        mean = None if total is None else total / len(known)
-        per_success = total / passes if total is not None and passes and not missing else None
-        costs[name] = Cost(len(known), missing, total, mean, per_success)
+    for name, pairs in figures.items():
+        known = [(result, figure) for result, figure in pairs if figure is not None]
+        total, passes = sum(figure for _result, figure in known), passed([result for result, _figure in known])
+        costs[name] = Cost(
+            known=len(known),
+            missing=len(results) - len(known),
+            total=total if known else None,
+            mean=total / len(known) if known else None,
+            per_success=total / passes if passes else None,
+        )
     return costs
 
 

@@ -2,6 +2,7 @@
 
 from workbench.i18n import _
 from workbench.model.status import Status, Verdict
+from workbench.reports.conditions import labelled
 from workbench.reports.document.blocks import Badge, Bar, Block, Bullets, Cell, Heading, Paragraph, Table
 from workbench.reports.part import Interval
 from workbench.reports.report import CaseReport, Comparison, Pair, RunReport
@@ -16,12 +17,27 @@ def comparisons(run: RunReport) -> list[Block]:
     ]
 
 
+def named(run: RunReport, condition: str) -> str:
+    return labelled(condition, run.conditions[condition].description)
+
+
+def conclusions(run: RunReport) -> list[str]:
+    """What the experiment found, in a sentence for each comparison."""
+    said = [found.conclusion for found in run.comparisons if found.treatment not in run.damage]
+    if run.damage:
+        caught = sum(bool(found.caught_by) for found in run.damage.values())
+        said.append(
+            _("The cases caught {caught} of {count} kinds of damage.").format(caught=caught, count=len(run.damage))
+        )
+    return said
+
+
 def _span(interval: Interval | None) -> str:
     return _("{low:+.1f} to {high:+.1f}").format(low=interval[0], high=interval[1]) if interval else _("undefined")
 
 
 def _comparison(run: RunReport, found: Comparison) -> list[Block]:
-    before, after = (f"{name} ({run.conditions[name].description})" for name in (found.baseline, found.treatment))
+    before, after = (named(run, name) for name in (found.baseline, found.treatment))
     blocks: list[Block] = [Heading(_("{treatment} against {baseline}").format(treatment=after, baseline=before))]
     head = [_("Case"), found.baseline, found.treatment, _("Difference (points)")]
     if found.difference_pp is not None and found.interval_pp:

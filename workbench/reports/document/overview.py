@@ -3,6 +3,7 @@
 from workbench.i18n import _
 from workbench.model.run import Origin
 from workbench.reports.document.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, badge, when
+from workbench.reports.document.experiments import conclusions
 from workbench.reports.report import RowReport, RunReport
 
 
@@ -11,6 +12,7 @@ def opening(run: RunReport) -> list[Block]:
     if run.task.cases:
         text = _("The task figure counts cases that were right in every repeat. By trial it is {passed} of {trials}.")
         blocks.append(Paragraph(text.format(passed=run.task.trials_passed, trials=run.task.trials)))
+    blocks += [Paragraph(sentence, strong=True) for sentence in conclusions(run)]
     return [*blocks, *caveats(run)]
 
 
@@ -32,7 +34,7 @@ def what_was_tested(run: RunReport) -> list[Block]:
         retries = _("up to {limit}, after an infrastructure error, a taint or a stated slip")
         rows += [
             (_("Repeats"), settings["repeats"]),
-            (_("Calling the skill"), called),
+            (_("Calling the skill"), run.skill and called),
             (_("Retries"), retries.format(limit=settings["retry_limit"])),
             (_("Time limit (seconds)"), settings["time_limit"]),
             (_("Seed"), settings["seed"]),

@@ -29,10 +29,7 @@ def funnel(run: RunReport) -> list[Block]:
             _("followed"): c.funnel.followed,
             _("passed"): Stepcount(c.passed, 0),
         }
-        rows += [
-            [name, step, Bar(f"{count.yes}/{c.allocated}", count.yes / c.allocated), str(count.unknown or "")]
-            for step, count in steps.items()
-        ]
+        rows += [[name, step, _step(count, c.allocated), str(count.unknown or "")] for step, count in steps.items()]
         if c.funnel.loaded.yes:
             text = _(
                 "Exploratory, since loading is not random: of the trials of {name} that loaded it, {share} passed."
@@ -40,6 +37,10 @@ def funnel(run: RunReport) -> list[Block]:
             notes.append(text.format(name=name, share=share(c.funnel.passed_when_loaded, c.funnel.loaded.yes)))
     table = Table([_("Condition"), _("The skill was"), _("Trials"), _("Not known")], rows)
     return [Heading(_("From available to passed")), table, *([Bullets(notes)] if notes else [])]
+
+
+def _step(count: Stepcount, allocated: int) -> Cell:
+    return _("not known") if count.unknown == allocated else Bar(f"{count.yes}/{allocated}", count.yes / allocated)
 
 
 def routing(run: RunReport) -> list[Block]:
@@ -80,7 +81,7 @@ def costs(run: RunReport) -> list[Block]:
         for name, c in run.conditions.items()
     ]
     head = [_("Measure"), _("Condition"), _("Mean"), _("Per success"), _("Missing"), *[_("Overhead")] * several]
-    note = _("Per success is the total, failures included, over the passes. It is undefined with a gap or no pass.")
+    note = _("Trials with a missing figure are left out. Per success is the total, failures included, over the passes.")
     return [Heading(_("Time and cost")), Table(head, rows), Paragraph(note)]
 
 

@@ -20,6 +20,7 @@ from workbench.reports.document.blocks import (
     share,
     verdict_badge,
 )
+from workbench.reports.document.experiments import named
 from workbench.reports.part import Interval
 from workbench.reports.report import ConditionReport, RunReport, TrialReport
 from workbench.reports.scorecard import some_of
@@ -31,7 +32,7 @@ def totals(run: RunReport) -> list[Block]:
     head = [_("Condition"), _("Cases passed"), _("95% interval"), _("Trials passed"), _("Not passed")]
     rows: list[list[Cell]] = [
         [
-            f"{name}: {c.description}" if len(run.conditions) > 1 else c.description,
+            named(run, name) if len(run.conditions) > 1 else c.description or name,
             Bar(f"{c.cases_passed}/{c.cases}", c.cases_passed / (c.cases or 1), c.case_interval),
             percent_range(c.case_interval),
             _trials_passed(c),
@@ -40,7 +41,7 @@ def totals(run: RunReport) -> list[Block]:
         for name, c in run.conditions.items()
     ]
     method = _(
-        "A case passes when every check that decides passes in every repeat. Intervals are Wilson's, over cases."
+        "Here a case passes only if its shape, answer and all else that it asks hold in every repeat. Intervals are Wilson's, over cases."
     )
     return [Heading(_("Results")), Table(head, rows), Paragraph(method)]
 
@@ -75,7 +76,7 @@ def by_case(run: RunReport) -> list[Block]:
 
 
 def diagnosis(run: RunReport) -> list[Block]:
-    """Trials with one cause are told together. A condition that lacks the skill on purpose needs no mending."""
+    """Trials with one cause are told together."""
     causes: dict[tuple[str, Verdict, Gate | None, str], list[TrialReport]] = defaultdict(list)
     for trial in run.trials:
         if trial.why:

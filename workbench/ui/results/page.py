@@ -15,6 +15,7 @@ from workbench.desks.results import Overview
 from workbench.i18n import _
 from workbench.model.run import Run
 from workbench.model.status import Status
+from workbench.reports.document.experiments import conclusions
 from workbench.reports.document.outline import findings
 from workbench.ui.kit.blocks import renderables
 from workbench.ui.kit.button import Button
@@ -108,7 +109,8 @@ class ResultsPage(Page):
             self.words("line").show(f"\n{text}")
             self.query_one("#resume" if overview.waiting else "#review").focus()
             return
-        self.words("line").show(Text.assemble(_coloured(report.headline), plain(overview.caveat, "dim")))
+        line = plain("\n".join(said), "bold") if (said := conclusions(report)) else _coloured(report.headline)
+        self.words("line").show(Text.assemble(line, plain(overview.caveat, "dim")))
         self.query_one(CasesView).show(report)
         self.query_one(ScorecardView).show(overview.sheet)
         self.query_one("#findings", Reader).show(lambda: renderables(findings(report)))
