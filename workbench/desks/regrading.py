@@ -8,6 +8,7 @@ from workbench.desks import starting
 from workbench.desks.planning import Proposal, suite_hashes
 from workbench.desks.prompts import prompt_of
 from workbench.desks.recording import Graded
+from workbench.desks.review.carrying import carry_over
 from workbench.desks.staging import Staging
 from workbench.desks.variants import Variants
 from workbench.grading.trial import VERSION, grade
@@ -104,4 +105,5 @@ def _copy_attempts(old: Run, run: Run, suite: Suite, trials: dict[int, Trial], c
 
     for attempt in tried:
         attempts.add(run, [anew(attempt)])
+    carry_over(old, run, ids)
     return {attempt.trial for attempt in tried}

@@ -12,6 +12,12 @@ class Why(StrEnum):
     NOT_ASKED = auto()
     NOT_RECORDED = auto()
     AWAITS_REVIEW = auto()
+    REVIEW_PASSED = auto()
+    BELOW_PASS_MARK = auto()
+    REVIEWERS_DISAGREE = auto()
+    ADJUDICATED_PASS = auto()
+    ADJUDICATED_FAIL = auto()
+    CANNOT_JUDGE = auto()
     ONE_JSON = auto()
     NOT_JSON = auto()
     FENCED = auto()
@@ -77,6 +83,12 @@ WORDS: dict[Why, str] = {
     Why.NOT_ASKED: N_("The case does not ask for this."),
     Why.NOT_RECORDED: N_("No answer is recorded."),
     Why.AWAITS_REVIEW: N_("Waiting for reviewers."),
+    Why.REVIEW_PASSED: N_("Every reviewer passed it."),
+    Why.BELOW_PASS_MARK: N_("It was scored below the pass mark on: {0}."),
+    Why.REVIEWERS_DISAGREE: N_("The reviewers disagree on passing it. Have it adjudicated."),
+    Why.ADJUDICATED_PASS: N_("The reviewers disagreed, and the adjudicator passed it."),
+    Why.ADJUDICATED_FAIL: N_("The reviewers disagreed, and the adjudicator scored it below the pass mark on: {0}."),
+    Why.CANNOT_JUDGE: N_("A reviewer could not judge it. Ask another."),
     Why.ONE_JSON: N_("The response is one JSON value and nothing else."),
     Why.NOT_JSON: N_("The response is not valid JSON."),
     Why.FENCED: N_("The JSON is inside a code block."),

@@ -13,7 +13,7 @@ from workbench.reports.conditions import condition_report
 from workbench.reports.damage import damage_of
 from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result, load
-from workbench.reports.report import Change, Comparison, Report, RunReport, ScorecardReport
+from workbench.reports.report import Agreement, Change, Comparison, Report, ReviewReport, RunReport, ScorecardReport
 from workbench.reports.scorecard import scorecard_of
 from workbench.reports.trials import case_reports, events_of, trial_reports, with_responses
 from workbench.store import runs
@@ -48,6 +48,7 @@ def _run_report(record: Record, card: ScorecardReport, mask: Mask, with_gold: bo
     conditions = {c.id: condition_report(c, run, grouped[c.id], mask) for c in run.conditions}
     stops = [conditions[c.id].gates for c in run.conditions if c.skill is Presence.FULL and not c.damaged]
     comparable = len(run.conditions) > 1 and policy.may_compare(record)
+    agreement, review = _review(record, mask)
     return RunReport(
         run=mask(run.name),
         origin=setup.origin,
@@ -77,6 +78,8 @@ def _run_report(record: Record, card: ScorecardReport, mask: Mask, with_gold: bo
         conditions={mask(name): condition for name, condition in conditions.items()},
         comparisons=_comparisons(record, grouped, mask) if comparable else [],
         damage=damage_of(record, grouped, mask) if comparable else {},
+        agreement=agreement,
+        review=review,
         gates={gate: count for gate in Gate if (count := sum(gates.get(gate, 0) for gates in stops))},
         changes=_changes(record, mask),
         cases=case_reports(record, trials, mask, with_gold=with_gold),
@@ -91,6 +94,14 @@ def _comparisons(record: Record, grouped: Grouped, mask: Mask) -> list[Compariso
 
     baseline, *treatments = grouped
     return [compare(record.run, (baseline, name), grouped[baseline], grouped[name], mask) for name in treatments]
+
+
+def _review(record: Record, mask: Mask) -> tuple[dict[str, Agreement], ReviewReport | None]:
+    if not any(result.reviews for result in record.results):
+        return {}, None
+    from workbench.reports.review import review_of
+
+    return review_of(record, mask)
 
 
 def _changes(record: Record, mask: Mask) -> list[Change] | None:

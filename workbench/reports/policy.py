@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
+from workbench.model.reasons import Why
 from workbench.model.run import Run
-from workbench.model.status import CheckName, Status, Verdict
+from workbench.model.status import CheckName, Verdict
 from workbench.reports.record import Record, Result
 
 
@@ -17,13 +18,19 @@ def is_pending(result: Result) -> bool:
 
 
 def awaits_review(result: Result) -> bool:
-    unscored = result.grade.check(CheckName.RUBRIC).status is Status.UNVERIFIED
+    unscored = result.grade.check(CheckName.RUBRIC).reason.code in (Why.AWAITS_REVIEW, Why.REVIEWERS_DISAGREE)
     return unscored and result.verdict is Verdict.UNVERIFIED and not result.grade.taint and result.excluded is None
 
 
 def may_show_gold(results_of_case: Iterable[Result]) -> bool:
     """The app shows a case's gold and responses once all its trials are recorded."""
     return not any(map(is_pending, results_of_case))
+
+
+def may_review(record: Record) -> list[Result]:
+    """A reference text is gold, so a case that has one is reviewed once all its trials are recorded."""
+    unfinished = {result.trial.case for result in record.results if is_pending(result)}
+    return [r for r in record.results if r.reviewable and not (r.case.gold.reference and r.trial.case in unfinished)]
 
 
 def may_compare(record: Record) -> bool:

@@ -8,13 +8,17 @@ from msgspec.structs import replace
 from workbench.grading.verdict import verdict
 from workbench.model.facts import Attempt, Decision, Exclusion, Look, Mark, Measure, Note, counted
 from workbench.model.grade import Grade
+from workbench.model.reasons import Reason, Why
+from workbench.model.review import Review, latest
 from workbench.model.run import Run, Trial
-from workbench.model.status import CheckName, Status, Verdict
+from workbench.model.status import Check, CheckName, Status, Verdict
 from workbench.model.suite import Case, Suite
 from workbench.model.value import Value
+from workbench.reports.review_check import rubric_check
 from workbench.store import attempts, facts, frozen
 
 _UNGRADED = Grade()
+_NO_ANSWER = Check(Status.UNVERIFIED, Reason(Why.NO_FINAL_ANSWER))
 
 
 class Result(Value, frozen=True):
@@ -28,6 +32,13 @@ class Result(Value, frozen=True):
     excluded: str | None = None
     measure: Measure | None = None
     final: str | None = None
+    reviews: Sequence[Review] = ()
+    """Those that stand, of the attempt that counts."""
+
+    @property
+    def reviewable(self) -> bool:
+        """A tainted answer is not worth a reviewer's time: no score could make it pass."""
+        return self.grade.checks.get(CheckName.RUBRIC, _NO_ANSWER) != _NO_ANSWER and not self.grade.taint
 
     def status(self, name: CheckName) -> Status:
         """Of a check that the case asks for, as the scorecard counts it: a tainted answer proves nothing."""
@@ -89,7 +100,30 @@ def results_of(run: Run, trials: list[Trial], cases: dict[str, Case], tried: lis
         results.append(
             Result(trial, case, outcome, grade, standing, own, excluded.get(number), measures.get(number), final)
         )
-    return results
+    return _reviewed(run, results) if any(case.gold.rubric for case in cases.values()) else results
+
+
+def _reviewed(run: Run, results: list[Result]) -> list[Result]:
+    """With the rubric check, and the verdict that follows, as the reviews now stand."""
+    asked = [result.attempt.id for result in results if result.attempt and CheckName.RUBRIC in result.grade.checks]
+    reviews: dict[str, list[Review]] = {attempt: [] for attempt in asked}
+    for review in latest(facts.reviews_of(run, asked)):
+        reviews[review.attempt].append(review)
+    unanswered = facts.with_nothing_to_review([attempt for attempt in asked if not reviews[attempt]])
+    rubrics = frozen.rubrics(run) if any(reviews.values()) else {}
+
+    def overlaid(result: Result) -> Result:
+        attempt = result.attempt.id if result.attempt else ""
+        if own := reviews.get(attempt, []):
+            check = rubric_check(rubrics[result.case.gold.rubric or ""], own)
+        elif attempt in unanswered:
+            check = _NO_ANSWER
+        else:
+            return result
+        grade = replace(result.grade, checks=result.grade.checks | {CheckName.RUBRIC: check})
+        return replace(result, grade=grade, verdict=verdict(grade), reviews=own)
+
+    return [overlaid(result) for result in results]
 
 
 def _merged(measures: list[Measure]) -> dict[int, Measure]:

@@ -3,10 +3,9 @@
 Its sentences are already in the reader's language, and users' text in it is already masked.
 """
 
-
-
 from workbench.model.facts import Via
 from workbench.model.grade import Difference
+from workbench.model.review import Role
 from workbench.model.run import Origin
 from workbench.model.status import Gate, Status, Verdict
 from workbench.reports.part import Interval, Part
@@ -227,6 +226,82 @@ class Change(Part, frozen=True):
     after: Verdict
 
 
+class Agreement(Part, frozen=True):
+    """Over the answers that have two scores or more."""
+
+    answers: int
+    raw: float | None
+    alpha: float | None
+    """Krippendorff's, ordinal."""
+    kappa: float | None
+    """Cohen's, with quadratic weights. Only for exactly two reviewers."""
+    trust: str
+
+
+class MeanDifference(Part, frozen=True):
+    baseline: str
+    treatment: str
+    cases: int
+    difference: float
+    interval: Interval | None
+
+
+class CriterionReport(Part, frozen=True):
+    question: str
+    pass_at: int
+    distribution: dict[int, int]
+    means: dict[str, float]
+    """By condition: the mean of its cases. Empty while there may be no comparison, like `differences`."""
+    differences: list[MeanDifference]
+
+
+class ReviewerReport(Part, frozen=True):
+    name: str
+    role: Role
+    scored: int
+    cannot_judge: int
+    recognised: int
+    ran_trials: bool
+
+
+class ModelReport(Part, frozen=True):
+    """Model-labelled scores, and their agreement with the people's."""
+
+    name: str
+    scored: int
+    unreadable: int
+    criteria: dict[str, CriterionReport]
+    agreement: dict[str, Agreement]
+
+
+class PreferenceReport(Part, frozen=True):
+    """Wins, losses and ties are the treatment's, and count cases: each goes the way of most of its votes."""
+
+    baseline: str
+    treatment: str
+    votes: int
+    wins: int
+    losses: int
+    ties: int
+    sign_p: float | None
+
+
+class CommentReport(Part, frozen=True):
+    trials: list[int]
+    reviewer: str
+    role: Role
+    text: str
+
+
+class ReviewReport(Part, frozen=True):
+    reviewers: list[ReviewerReport]
+    criteria: dict[str, CriterionReport]
+    preferences: list[PreferenceReport]
+    models: list[ModelReport]
+    comments: list[CommentReport]
+    caveats: list[str]
+
+
 class RunReport(Part, frozen=True):
     run: str
     origin: Origin
@@ -247,6 +322,10 @@ class RunReport(Part, frozen=True):
     conditions: dict[str, ConditionReport]
     comparisons: list[Comparison]
     damage: dict[str, Damage]
+    agreement: dict[str, Agreement]
+    """Between people, by criterion."""
+    review: ReviewReport | None
+    """Null until someone has reviewed."""
     gates: dict[Gate, int]
     """Where the failed trials of the full skill were stopped."""
     changes: list[Change] | None

@@ -6,6 +6,7 @@ from typing import TypeVar
 import msgspec
 
 from workbench.model.facts import Decision, Exclusion, Fact, Look, Mark, Measure, Note
+from workbench.model.review import MaskRule, Review, Reviewer
 from workbench.model.run import Run
 from workbench.store.database import insert, rows
 from workbench.store.runs import as_json
@@ -17,8 +18,12 @@ TABLES: dict[type[Fact], str] = {
     Exclusion: "exclusions",
     Measure: "measures",
     Look: "looks",
+    Reviewer: "reviewers",
+    Review: "reviews",
+    MaskRule: "mask_rules",
 }
-JSON_COLUMNS = {"grade"}
+JSON_COLUMNS = {"grade", "scoring"}
+_LISTED = "(SELECT value FROM json_each(?))"
 
 F = TypeVar("F", bound=Fact)
 
@@ -45,7 +50,23 @@ def add(run: Run, facts: Sequence[Fact]) -> None:
 
 def of_run(run: Run, kind: type[F], **equal: object) -> list[F]:
     """In order of time, and only those whose fields are `equal` to the given values."""
-    clause = "".join(f' AND "{field}" = ?' for field in equal)
+    return _where(run, kind, "".join(f' AND "{field}" = ?' for field in equal), *equal.values())
+
+
+def reviews_of(run: Run, attempts: Sequence[str]) -> list[Review]:
+    return _where(run, Review, f" AND attempt IN {_LISTED}", as_json(attempts))
+
+
+def with_nothing_to_review(attempts: Sequence[str]) -> set[str]:
+    """Those of the attempts that have no final answer and wrote no file."""
+    sql = (
+        f"SELECT id FROM attempts WHERE id IN {_LISTED} AND json_type(evidence, '$.response') IS NULL"
+        " AND NOT EXISTS (SELECT 1 FROM written_files WHERE run = attempts.run AND attempt = attempts.id)"
+    )
+    return {attempt for (attempt,) in rows(sql, as_json(attempts))}
+
+
+def _where(run: Run, kind: type[F], clause: str, *values: object) -> list[F]:
     sql = f"SELECT {_columns(kind)} FROM {TABLES[kind]} WHERE run = ?{clause} ORDER BY time, id"
     fields = kind.__struct_fields__
     return [
@@ -54,5 +75,5 @@ def of_run(run: Run, kind: type[F], **equal: object) -> list[F]:
             kind,
             strict=False,
         )
-        for row in rows(sql, run.key, *equal.values())
+        for row in rows(sql, run.key, *values)
     ]

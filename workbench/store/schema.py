@@ -38,7 +38,7 @@ def _of_run(db: Database, name: str, key: tuple[str, ...], **columns: Any) -> No
     db.table(name).create({"run": int, **columns}, pk=("run", *key), foreign_keys=[("run", "runs", "key")])
 
 
-def _facts(db: Database, name: str, index: tuple[str, ...] = (), **columns: Any) -> None:
+def _facts(db: Database, name: str, index: tuple[str, ...] = (), /, **columns: Any) -> None:
     table = db.table(name)
     table.create(
         {"id": str, "run": int, "author": str, "time": str, **columns}, pk="id", foreign_keys=[("run", "runs", "key")]
@@ -85,6 +85,9 @@ def first_release(db: Database) -> None:
     _facts(db, "exclusions", trial=int, reason=str)
     _facts(db, "measures", trial=int, seconds=float, credits=float, repair_minutes=float)
     _facts(db, "looks")
+    _facts(db, "reviewers", name=str, role=str, ran_trials=bool)
+    _facts(db, "reviews", ("attempt",), reviewer=str, role=str, attempt=str, versus=str, scoring=str)
+    _facts(db, "mask_rules", term=str, treatment=str)
 
     # The rest is this machine's own state, and stays behind when a run is handed over.
     _of_run(db, "queue", ("trial",), trial=int, place=int, slip=str)

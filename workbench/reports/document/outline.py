@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from workbench.i18n import _
-from workbench.reports.document import experiments, overview, process, results, targets
+from workbench.reports.document import experiments, overview, process, results, review, targets
 from workbench.reports.document.blocks import Block, Paragraph
 from workbench.reports.report import Report, RunReport
 
@@ -14,6 +14,10 @@ FINDINGS: tuple[Section, ...] = (
     results.changes,
     experiments.comparisons,
     experiments.damage,
+    review.scores,
+    review.preferences,
+    review.models,
+    review.comments,
     results.diagnosis,
     process.funnel,
     process.routing,

@@ -1,0 +1,130 @@
+"""`review`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from workbench.cli.common import FILE, json_option, say, say_json
+from workbench.desks import runs
+from workbench.desks.review import blinding, exchange, models, sittings
+from workbench.desks.review.progress import progress
+from workbench.i18n import _
+from workbench.model.review import Role, Treatment
+
+if TYPE_CHECKING:
+    from workbench.ui.kit.page import Page
+
+role_option = click.option(
+    "--as",
+    "role",
+    type=click.Choice([Role.REVIEWER.value, Role.ADJUDICATOR.value, Role.SIDE_BY_SIDE.value]),
+    default=Role.REVIEWER.value,
+    help="Score every answer (the default), settle disagreements, or choose between two answers.",
+)
+ran_option = click.option("--ran-trials", is_flag=True, help="The reviewer also ran the trials. The report says so.")
+
+
+class ReviewGroup(click.Group):
+    """A first word that is no command is a packet."""
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        return super().resolve_command(ctx, args if args[0] in self.commands else ["packet", *args])
+
+
+@click.group("review", cls=ReviewGroup, subcommand_metavar="FILE | COMMAND [ARGS]...")
+def review_command() -> None:
+    """Have prose answers scored blind. With a FILE, opens a packet that was sent to you."""
+
+
+@review_command.command("packet", hidden=True)
+@click.argument("file", type=FILE)
+def packet_command(file: Path) -> None:
+    _open(sittings.open_packet(file))
+
+
+@review_command.command("here")
+@click.argument("run")
+@click.option("--reviewer", required=True, metavar="NAME")
+@role_option
+@ran_option
+def here_command(run: str, reviewer: str, role: str, ran_trials: bool) -> None:
+    """Open the app at a reviewer's next answer."""
+    _open(sittings.sit(runs.find(run), reviewer, Role(role), ran_trials=ran_trials))
+
+
+def _open(sitting: sittings.Sitting) -> None:
+    from workbench.cli.opening import open_app
+
+    def first() -> "Page":
+        from workbench.ui.review.page import ReviewPage
+
+        return ReviewPage(sitting)
+
+    open_app(first)
+    sitting.close()
+    say(sitting.parting)
+
+
+@review_command.command("export")
+@click.argument("run")
+@click.option("--reviewer", required=True, metavar="NAME")
+@click.option("-o", "output", type=FILE, required=True, help="A sheet if it ends in .csv or .xlsx, else a packet.")
+@role_option
+@ran_option
+def export_command(run: str, reviewer: str, output: Path, role: str, ran_trials: bool) -> None:
+    """Write a blind packet or sheet for one reviewer."""
+    found = runs.find(run)
+    say(exchange.send(found, reviewer, Role(role), output, ran_trials=ran_trials))
+    if warning := blinding.tell_warning(blinding.survey(found)):
+        say(f"! {warning} " + _('See "workbench review masking".'), err=True)
+
+
+@review_command.command("import")
+@click.argument("run")
+@click.argument("file", type=FILE)
+def import_command(run: str, file: Path) -> None:
+    """Take a reviewer's scores back from their packet or sheet."""
+    say(exchange.take_back(runs.find(run), file).text)
+
+
+@review_command.command("status")
+@click.argument("run")
+@json_option
+def status_command(run: str, as_json: bool) -> None:
+    """Show how far the review has come, without any result."""
+    found = progress(runs.find(run))
+    say_json(found) if as_json else say("\n".join(found.lines))
+
+
+@review_command.command("masking")
+@click.argument("run")
+@click.option("--hide", multiple=True, metavar="TERM", help="Put a placeholder in its place.")
+@click.option("--drop", multiple=True, metavar="TERM", help="Take out each sentence of an answer that holds it.")
+@click.option("--keep", multiple=True, metavar="TERM", help="Show it as it was written.")
+@json_option
+def masking_command(run: str, as_json: bool, **terms: tuple[str, ...]) -> None:
+    """Show what is masked, or change it."""
+    found = runs.find(run)
+    blinding.treat(found, [(term, how) for how in Treatment for term in terms[how.value]])
+    listed = blinding.survey(found)
+    if as_json:
+        say_json(listed)
+        return
+    for term in listed:
+        say(f"{'!' if term.tells else ' '} {term.treatment}  {term.answers:>4}  {term.text}")
+    say(blinding.tell_warning(listed) or _("No mask gives a condition away."))
+
+
+@review_command.command("model")
+@click.argument("run")
+@click.option("--command", required=True, help="Gets each item as JSON on standard input. It runs without a shell.")
+@click.option("--name", default="", help="What the report calls it. By default, the program's name.")
+@click.option(
+    "--time-limit", type=click.FloatRange(0, 86_400, min_open=True), default=models.SECONDS, metavar="SECONDS"
+)
+def model_command(run: str, command: str, name: str, time_limit: float) -> None:
+    """Have a command of yours score the answers. Its scores decide no verdict."""
+    say(models.ask_model(runs.find(run), command, name, time_limit).text)

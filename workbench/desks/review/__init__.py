@@ -1,0 +1,1 @@
+"""Blind review: here, elsewhere, side by side, or by a model."""

@@ -1,0 +1,136 @@
+"""Who is given which answers, under which ids and in which order. This is the key that reviewers never get."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from hashlib import sha256
+
+from workbench.desks.people import stamp
+from workbench.desks.review.blinding import Blinder
+from workbench.i18n import _
+from workbench.model.problem import Problem
+from workbench.model.review import (
+    FIRST,
+    PREFERENCE,
+    SECOND,
+    TIE,
+    Item,
+    Question,
+    Review,
+    Reviewer,
+    Role,
+    Scoring,
+    folded,
+    latest,
+)
+from workbench.model.rubric import Rubric
+from workbench.model.run import Run
+from workbench.reports import policy
+from workbench.reports.record import Record, Result, load
+from workbench.reports.review_check import is_disputed, ruling
+from workbench.store import facts, frozen
+
+_LETTERS = "bcdfghjkmnpqrstvwxz"
+"""No digits, which a spreadsheet would take for a number or date, and no vowels, which would spell words."""
+_ID_LENGTH = 12
+
+Shown = tuple[Result, ...]
+Attempts = tuple[str, ...]
+
+
+def checked_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not (0 < len(name) <= 60 and name.isprintable()):
+        raise Problem(_("A reviewer needs a name of 1 to 60 characters. Type one."))
+    return name
+
+
+def item_id(name: str, role: Role, attempts: Attempts) -> str:
+    """An attempt's id is random and is in no packet, so this says nothing, and sorting by it shuffles."""
+    digest = sha256("\n".join([folded(name), role, *attempts]).encode()).digest()
+    return "".join(_LETTERS[byte % len(_LETTERS)] for byte in digest[:_ID_LENGTH])
+
+
+def attempts_of(shown: Shown) -> Attempts:
+    return tuple(result.attempt.id for result in shown if result.attempt)
+
+
+def questions_of(rubric: Rubric, role: Role) -> tuple[Question, ...]:
+    if role is Role.SIDE_BY_SIDE:
+        levels = {FIRST: _("Answer 1"), SECOND: _("Answer 2"), TIE: _("A tie")}
+        return (Question(PREFERENCE, _("Which answer does the task better?"), levels),)
+    return tuple(Question(each.id, each.question, each.levels, each.yes_no) for each in rubric.criteria)
+
+
+def pairs(run: Run, results: Sequence[Result]) -> Iterator[tuple[Result, Result]]:
+    """Each answer with the baseline's to the same case and repeat."""
+    baseline = {(r.trial.case, r.trial.repeat): r for r in results if r.trial.condition == run.conditions[0].id}
+    for result in results:
+        if (other := baseline.get((result.trial.case, result.trial.repeat), result)) is not result:
+            yield other, result
+
+
+def said_by(reviews: Sequence[Review]) -> dict[str, Scoring]:
+    """By item id."""
+    return {item_id(r.reviewer, r.role, (r.attempt, *filter(None, [r.versus]))): r.scoring for r in latest(reviews)}
+
+
+def review_of(name: str, role: Role, attempts: Attempts, scoring: Scoring) -> Review:
+    return Review(*stamp(), name, role, attempts[0], attempts[1] if len(attempts) > 1 else None, scoring)
+
+
+class Assignment:
+    """One reviewer's items in one role."""
+
+    def __init__(self, run: Run, name: str, role: Role) -> None:
+        name = checked_name(name)
+        self._known = [each for each in facts.of_run(run, Reviewer) if folded(each.name) == folded(name)]
+        self.run, self.role, self.name = run, role, self._known[0].name if self._known else name
+        self._record, self._rubrics = load(run), frozen.rubrics(run)
+        named = {item_id(name, role, attempts_of(shown)): shown for shown in self._due(self._record)}
+        if not named:
+            raise Problem(_nothing_to_do(role))
+        self._shown = dict(sorted(named.items(), key=lambda pair: pair[0]))
+        self.questions = {item: questions_of(self._rubric(shown[0]), role) for item, shown in self._shown.items()}
+        said = said_by(facts.of_run(run, Review, role=role))
+        self.scorings = {item: said[item] for item in self._shown if item in said}
+
+    def _rubric(self, result: Result) -> Rubric:
+        return self._rubrics[result.case.gold.rubric or ""]
+
+    def _due(self, record: Record) -> list[Shown]:
+        results = policy.may_review(record)
+        if self.role is Role.SIDE_BY_SIDE:
+            # Shuffled by the ids of single answers, so that the pair's own id says nothing of the sides.
+            def side(result: Result) -> str:
+                return item_id(self.name, self.role, attempts_of((result,)))
+
+            return [tuple(sorted(pair, key=side)) for pair in pairs(self.run, results)]
+        return [(r,) for r in results if self.role is not Role.ADJUDICATOR or self._to_adjudicate(r)]
+
+    def _to_adjudicate(self, result: Result) -> bool:
+        """An adjudicator may go back to their own rulings, but is not given another's."""
+        own = any(r.role is self.role and folded(r.reviewer) == folded(self.name) for r in result.reviews)
+        rubric = self._rubric(result)
+        return is_disputed(rubric, result.reviews) and (own or ruling(rubric, result.reviews) is None)
+
+    @cached_property
+    def _blinder(self) -> Blinder:
+        return Blinder(self._record)
+
+    def enrol(self, *, ran_trials: bool = False) -> None:
+        if not any(each.role is self.role and each.ran_trials >= ran_trials for each in self._known):
+            facts.add(self.run, [Reviewer(*stamp(), self.name, self.role, ran_trials)])
+
+    def item(self, item: str) -> Item:
+        return self._blinder.item(item, self._shown[item], self.questions[item])
+
+    def keep(self, item: str, scoring: Scoring) -> None:
+        facts.add(self.run, [review_of(self.name, self.role, attempts_of(self._shown[item]), scoring)])
+
+
+def _nothing_to_do(role: Role) -> str:
+    if role is Role.ADJUDICATOR:
+        return _("There is no disagreement to settle.")
+    if role is Role.SIDE_BY_SIDE:
+        return _("There are no two answers to compare. That takes a case with a rubric, recorded in two conditions.")
+    return _("There is nothing to review yet. Record the trials of a case that has a rubric.")

@@ -1,0 +1,118 @@
+"""Blind review: what a reviewer is shown, and what they say. Nothing that is shown holds a condition."""
+
+import unicodedata
+from collections.abc import Iterable
+from enum import StrEnum
+
+from workbench.model.facts import Fact
+from workbench.model.rubric import Criterion
+from workbench.model.value import Value
+
+PREFERENCE = "preferred"
+"""The one criterion of a side-by-side item. Its levels follow."""
+FIRST, SECOND, TIE = 1, 2, 3
+
+
+class Role(StrEnum):
+    REVIEWER = "reviewer"
+    ADJUDICATOR = "adjudicator"
+    SIDE_BY_SIDE = "side-by-side"
+    MODEL = "model"
+
+
+class Treatment(StrEnum):
+    """What the mask does with something that may give the author away."""
+
+    HIDE = "hide"
+    KEEP = "keep"
+    DROP = "drop"
+    """Take out the sentence that holds it."""
+
+
+class Document(Value, frozen=True):
+    """A text, or with a name a file."""
+
+    text: str
+    name: str | None = None
+
+
+class Question(Value, frozen=True):
+    """A criterion without its pass mark."""
+
+    id: str
+    text: str
+    levels: dict[int, str]
+    yes_no: bool = False
+
+
+class Item(Value, frozen=True):
+    """All that a reviewer sees, already masked. There are two answers side by side, and else one."""
+
+    id: str
+    task: tuple[Document, ...]
+    answers: tuple[tuple[Document, ...], ...]
+    questions: tuple[Question, ...]
+    reference: str | None = None
+
+
+class Scoring(Value, frozen=True):
+    """All that one reviewer says of one item."""
+
+    scores: dict[str, int] = {}
+    comment: str = ""
+    cannot_judge: bool = False
+    recognised: bool = False
+    """They can tell who wrote it."""
+
+    def covers(self, asked: Iterable[Criterion | Question]) -> bool:
+        return not self.cannot_judge and all(each.id in self.scores for each in asked)
+
+    def settles(self, asked: Iterable[Criterion | Question]) -> bool:
+        """Is the reviewer done with the item?"""
+        return self.cannot_judge or self.covers(asked)
+
+
+class Packet(Value, frozen=True):
+    """One reviewer's items, in their own order, with what they have said so far."""
+
+    reviewer: str
+    items: tuple[Item, ...]
+    scorings: dict[str, Scoring] = {}
+
+
+class Reviewer(Fact, frozen=True):
+    """Someone was given items."""
+
+    name: str
+    role: Role
+    ran_trials: bool
+
+
+class Review(Fact, frozen=True):
+    """It supersedes the reviewer's earlier one. Side by side, `attempt` was shown first and `versus` second."""
+
+    reviewer: str
+    role: Role
+    attempt: str
+    versus: str | None
+    scoring: Scoring
+
+
+class MaskRule(Fact, frozen=True):
+    term: str
+    treatment: Treatment
+
+
+def folded(name: str) -> str:
+    """A name without what varies in typing it, so that one person never counts as two."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def latest(reviews: Iterable[Review]) -> list[Review]:
+    """Of reviews in order of time, those that stand, still in that order."""
+    standing: dict[object, Review] = {}
+    for review in reviews:
+        key = (folded(review.reviewer), review.role, review.attempt, review.versus)
+        standing.pop(key, None)
+        standing[key] = review
+    return list(standing.values())

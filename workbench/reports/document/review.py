@@ -1,0 +1,114 @@
+"""What reviewers found. A model's scores stand apart from the people's."""
+
+from collections.abc import Mapping
+
+from workbench.i18n import N_, _
+from workbench.model.review import Role
+from workbench.reports.document.blocks import Block, Bullets, Cell, Heading, Paragraph, Table
+from workbench.reports.report import Agreement, CriterionReport, MeanDifference, RunReport
+
+_ROLES = {
+    Role.REVIEWER: N_("reviewer"),
+    Role.ADJUDICATOR: N_("adjudicator"),
+    Role.SIDE_BY_SIDE: N_("side by side"),
+    Role.MODEL: N_("model-labelled"),
+}
+
+
+def scores(run: RunReport) -> list[Block]:
+    if not run.review or not run.review.reviewers:
+        return []
+    review = run.review
+    people = [
+        [each.name, _(_ROLES[each.role]), *map(str, (each.scored, each.cannot_judge, each.recognised))]
+        for each in review.reviewers
+    ]
+    return [
+        Heading(_("Blind review")),
+        *_criteria(review.criteria, run.agreement),
+        Table([_("Reviewer"), _("Role"), _("Scored"), _("Cannot judge"), _("Could tell the author")], people),
+        *([Bullets(review.caveats)] if review.caveats else []),
+    ]
+
+
+def _criteria(criteria: Mapping[str, CriterionReport], agreement: Mapping[str, Agreement]) -> list[Block]:
+    scored = {name: each for name, each in criteria.items() if any(each.distribution.values())}
+    if not scored:
+        return []
+    spread: list[list[Cell]] = [
+        [
+            name,
+            "  ".join(f"{level}:{count}" for level, count in each.distribution.items()),
+            str(each.pass_at),
+            "  ".join(f"{condition} {mean:.2f}" for condition, mean in each.means.items()) or "–",
+        ]
+        for name, each in scored.items()
+    ]
+    gaps = [_difference(name, found) for name, each in scored.items() for found in each.differences]
+    shared = [
+        [name, str(each.answers), _figure(each.raw, ".0%"), _figure(each.alpha), _figure(each.kappa)]
+        for name in scored
+        if (each := agreement[name]).answers
+    ]
+    trust: dict[str, list[str]] = {}
+    for name in scored:
+        trust.setdefault(agreement[name].trust, []).append(name)
+    tables = (
+        Table([_("Criterion"), _("Score:count"), _("Pass mark"), _("Mean")], spread),
+        Table([_("Criterion"), _("Comparison"), _("Cases"), _("Difference"), _("95% interval")], gaps),
+        Table([_("Criterion"), _("Scored twice"), _("Same score"), _("Alpha"), _("Weighted kappa")], shared),
+    )
+    return [
+        *(table for table in tables if table.rows),
+        Bullets([f"{_(', ').join(names)}: {sentence}" for sentence, names in trust.items()]),
+    ]
+
+
+def _figure(value: float | None, form: str = ".2f") -> str:
+    return _("undefined") if value is None else format(value, form)
+
+
+def _difference(name: str, found: MeanDifference) -> list[Cell]:
+    span = _("undefined")
+    if found.interval:
+        span = _("{low:+.2f} to {high:+.2f}").format(low=found.interval[0], high=found.interval[1])
+    return [name, f"{found.treatment} − {found.baseline}", str(found.cases), f"{found.difference:+.2f}", span]
+
+
+def preferences(run: RunReport) -> list[Block]:
+    if not run.review or not run.review.preferences:
+        return []
+    lines = [
+        _("{treatment} against {baseline}").format(treatment=each.treatment, baseline=each.baseline)
+        + ": "
+        + _("Wins {wins}, losses {losses}, ties {ties}. Sign test: p = {p}.").format(
+            wins=each.wins, losses=each.losses, ties=each.ties, p=_figure(each.sign_p, ".2g")
+        )
+        for each in run.review.preferences
+    ]
+    return [Heading(_("Preferred side by side, by case")), Bullets(lines)]
+
+
+def models(run: RunReport) -> list[Block]:
+    blocks: list[Block] = []
+    for model in run.review.models if run.review else ():
+        text = _(
+            "Scored: {scored}. Replies that gave no score: {unreadable}. "
+            "These scores decide no verdict, and their agreement is with the people's."
+        )
+        blocks += [
+            Heading(_("Model-labelled scores: {name}").format(name=model.name)),
+            Paragraph(text.format(scored=model.scored, unreadable=model.unreadable)),
+            *_criteria(model.criteria, model.agreement),
+        ]
+    return blocks
+
+
+def comments(run: RunReport) -> list[Block]:
+    if not run.review or not run.review.comments:
+        return []
+    rows = [
+        [", ".join(map(str, each.trials)), f"{each.reviewer} ({_(_ROLES[each.role])})", each.text]
+        for each in sorted(run.review.comments, key=lambda each: each.role is Role.MODEL)
+    ]
+    return [Heading(_("Reviewers' comments")), Table([_("Trial"), _("Reviewer"), _("Comment")], rows)]

@@ -1,0 +1,47 @@
+"""The rubric check of one answer, from the reviews that stand. A model's scores decide nothing."""
+
+from collections.abc import Sequence
+
+from workbench.model.reasons import Reason, Why
+from workbench.model.review import Review, Role, Scoring
+from workbench.model.rubric import Rubric
+from workbench.model.status import Check, Status
+
+
+def scorings(rubric: Rubric, reviews: Sequence[Review], role: Role) -> list[Scoring]:
+    """Those that score every criterion."""
+    return [review.scoring for review in reviews if review.role is role and review.scoring.covers(rubric.criteria)]
+
+
+def shortfalls(rubric: Rubric, given: Sequence[Scoring]) -> list[str]:
+    return [each.id for each in rubric.criteria if any(scoring.scores[each.id] < each.pass_at for scoring in given)]
+
+
+def is_disputed(rubric: Rubric, reviews: Sequence[Review]) -> bool:
+    given = scorings(rubric, reviews, Role.REVIEWER)
+    return len(given) >= rubric.reviewers and len({not shortfalls(rubric, [scoring]) for scoring in given}) > 1
+
+
+def ruling(rubric: Rubric, reviews: Sequence[Review]) -> Scoring | None:
+    """The latest adjudication, for as long as the reviewers disagree."""
+    rulings = scorings(rubric, reviews, Role.ADJUDICATOR)
+    return rulings[-1] if rulings and is_disputed(rubric, reviews) else None
+
+
+def rubric_check(rubric: Rubric, reviews: Sequence[Review]) -> Check:
+    given = scorings(rubric, reviews, Role.REVIEWER)
+    declined = [review.role for review in reviews if review.scoring.cannot_judge]
+    if len(given) < rubric.reviewers:
+        all_heard = len(given) + declined.count(Role.REVIEWER) >= rubric.reviewers
+        return Check(Status.UNVERIFIED, Reason(Why.CANNOT_JUDGE if all_heard else Why.AWAITS_REVIEW))
+    if not is_disputed(rubric, reviews):
+        return _decided(shortfalls(rubric, given), Why.REVIEW_PASSED, Why.BELOW_PASS_MARK)
+    if ruled := ruling(rubric, reviews):
+        return _decided(shortfalls(rubric, [ruled]), Why.ADJUDICATED_PASS, Why.ADJUDICATED_FAIL)
+    return Check(
+        Status.UNVERIFIED, Reason(Why.CANNOT_JUDGE if Role.ADJUDICATOR in declined else Why.REVIEWERS_DISAGREE)
+    )
+
+
+def _decided(short: list[str], passed: Why, failed: Why) -> Check:
+    return Check(Status.FAIL, Reason(failed, (", ".join(short),))) if short else Check(Status.PASS, Reason(passed))

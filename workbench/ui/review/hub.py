@@ -1,0 +1,176 @@
+"""A run's review: where it stands, and the next step. It shows no result, since the organiser may review too."""
+
+from collections.abc import Iterable
+from functools import partial
+from pathlib import Path
+
+from textual.app import ComposeResult
+from textual.containers import Horizontal, VerticalScroll
+
+from workbench.desks.review import blinding, exchange, sittings
+from workbench.desks.review.assignments import checked_name
+from workbench.desks.review.progress import Progress, progress
+from workbench.files.places import export_folder
+from workbench.i18n import _
+from workbench.model.review import Role
+from workbench.model.run import Run
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.dialogs import Notice
+from workbench.ui.kit.files import Picker
+from workbench.ui.kit.forms import Field, Form, Tick, choice, text_input
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.text import Words, plain
+from workbench.ui.results.page import ResultsPage
+from workbench.ui.review.masking import MaskingPage
+from workbench.ui.review.model import ModelPage
+from workbench.ui.review.page import ReviewPage
+
+
+class HubPage(Page):
+    DEFAULT_CSS = """
+    HubPage #standing { min-height: 3; margin-top: 1; }
+    HubPage .choice { height: auto; margin-top: 1; }
+    HubPage .choice > Button { width: 24; margin-right: 2; text-align: center; }
+    HubPage .choice > Words { width: 1fr; color: $text-muted; }
+    """
+    AUTO_FOCUS = ""
+
+    def __init__(self, run: Run) -> None:
+        super().__init__()
+        self._run = run
+        self._progress: Progress | None = None
+        self._terms: list[blinding.Term] | None = None
+
+    def heading(self) -> str:
+        return _("Blind review: {name}").format(name=self._run.name)
+
+    def help(self) -> str:
+        return _(
+            "Prose has no exact gold, so people score it by a rubric, without knowing what wrote it. "
+            "An answer passes when each of its reviewers gives every criterion its pass mark.\n\n"
+            "Look at the masking first. Then each reviewer scores under their own name, here or elsewhere. "
+            "Where they disagree on passing an answer, an adjudicator scores it once more, and that decides."
+        )
+
+    def body(self) -> ComposeResult:
+        choices = (
+            ("masking", _("Check the masking"), _("See what is hidden from reviewers.")),
+            ("review", _("Review here…"), _("Score the answers under your name.")),
+            ("send", _("Send to a reviewer…"), _("A spreadsheet, or a packet for this app.")),
+            ("take_back", _("Take scores back…"), _("From the file that a reviewer returned.")),
+            ("adjudicate", _("Settle disagreements…"), _("One more blind score decides each.")),
+            ("prefer", _("Compare side by side…"), _("Optional: say which of two answers is better.")),
+            ("model", _("Ask a model…"), _("Optional: its scores decide no verdict.")),
+        )
+        lines = (
+            Horizontal(self.button(name, label), Words(text, id=f"{name}-text"), classes="choice", id=f"{name}-line")
+            for name, label, text in choices
+        )
+        yield VerticalScroll(Words(id="standing"), *lines, can_focus=False)
+
+    def buttons(self) -> Iterable[Button]:
+        yield self.button("results", _("Results"))
+        yield self.button("back", _("Back"))
+
+    def on_mount(self) -> None:
+        self.query("#adjudicate-line, #prefer-line").set(display=False)
+        self.returned()
+
+    def returned(self) -> None:
+        self.work(partial(progress, self._run), self._show)
+
+    def _show(self, found: Progress) -> None:
+        self._progress = found
+        self.words("standing").show("\n".join(found.lines))
+        self.query_one("#adjudicate-line").display = found.disputed > 0
+        self.query_one("#prefer-line").display = found.pairs > 0
+        self._suggest("review" if found.unscored else "adjudicate" if found.disputed else "results")
+        if self._terms is None:
+            self.work(partial(blinding.survey, self._run), self._surveyed)
+
+    def _suggest(self, step: str) -> None:
+        for button in self.query(Button):
+            button.set_class(button.id == step, "primary")
+        self.query_one(f"#{step}").focus()
+
+    def _surveyed(self, terms: list[blinding.Term]) -> None:
+        self._note_tells(terms)
+        if any(term.tells for term in terms) and self._progress and not self._progress.reviewers:
+            self._suggest("masking")
+
+    def _note_tells(self, terms: list[blinding.Term]) -> None:
+        self._terms, count = terms, sum(term.tells for term in terms)
+        warning = plain("! " + _("Masks that may give a condition away: {count}.").format(count=count), "yellow")
+        self.words("masking-text").show(warning if count else _("See what is hidden from reviewers."))
+
+    def action_masking(self) -> None:
+        self.open(MaskingPage(self._run, self._note_tells))
+
+    def _sit(self, role: Role, title: str) -> None:
+        def start(values: dict[str, str]) -> None:
+            job = partial(sittings.sit, self._run, checked_name(values["name"]), role, ran_trials=bool(values["ran"]))
+            self.work(job, lambda sitting: self.open(ReviewPage(sitting)))
+
+        text = _("Each reviewer has a name of their own. Type the same name to go on where you left off.")
+        # The first to review under the account that recorded the trials is most likely the evaluator.
+        likely = bool(self._progress and self._progress.recorded_here and not self._progress.reviewers)
+        fields = [Field(_("Name"), text_input("name")), Tick("ran", _("This person also ran the trials"), likely)]
+        self.app.push_screen(Form(title, text, fields, start, _("Start")))
+
+    def action_review(self) -> None:
+        self._sit(Role.REVIEWER, _("Review here"))
+
+    def action_adjudicate(self) -> None:
+        self._sit(Role.ADJUDICATOR, _("Settle disagreements"))
+
+    def action_prefer(self) -> None:
+        self._sit(Role.SIDE_BY_SIDE, _("Compare side by side"))
+
+    def action_send(self) -> None:
+        title, found = _("Send to a reviewer"), self._progress
+
+        def sent(text: str) -> None:
+            self.returned()
+            self.app.push_screen(Notice(title, text))
+
+        def send(values: dict[str, str]) -> None:
+            name = checked_name(values["name"])
+            path = exchange.default_path(name, values["form"])
+            self.work(
+                partial(exchange.send, self._run, name, Role(values["role"]), path, ran_trials=bool(values["ran"])),
+                sent,
+            )
+
+        forms = {".xlsx": _("Excel sheet"), ".csv": _("CSV sheet"), exchange.PACKET: _("Packet for this app")}
+        roles = (
+            (Role.REVIEWER, _("Score the answers"), True),
+            (Role.ADJUDICATOR, _("Settle disagreements"), found and found.disputed),
+            (Role.SIDE_BY_SIDE, _("Compare side by side"), found and found.pairs),
+        )
+        fields = [
+            Field(_("Name"), text_input("name")),
+            Field(_("File"), choice("form", forms)),
+            Field(_("Task"), choice("role", {role.value: label for role, label, offered in roles if offered})),
+            Tick("ran", _("This person also ran the trials")),
+        ]
+        self.app.push_screen(Form(title, blinding.tell_warning(self._terms or []) or "", fields, send))
+
+    def action_take_back(self) -> None:
+        def taken(receipt: exchange.Receipt) -> None:
+            self.returned()
+            self.app.push_screen(Notice(_("Take scores back"), receipt.text))
+
+        def take(path: Path) -> None:
+            self.tell()
+            self.work(partial(exchange.take_back, self._run, path), taken)
+
+        self.ask(Picker(_("Take scores back"), export_folder()), take)
+
+    def action_model(self) -> None:
+        self.open(ModelPage(self._run))
+
+    def action_results(self) -> None:
+        if isinstance(self.app.screen_stack[-2], ResultsPage):
+            self.action_back()
+        else:
+            self.become(ResultsPage(self._run))

@@ -1,0 +1,105 @@
+"""What is masked, and the organiser's changes to it."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from workbench.desks.review import blinding
+from workbench.desks.review.blinding import Term
+from workbench.i18n import N_, _
+from workbench.model.review import Treatment
+from workbench.model.run import Run
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.forms import Field, Form, text_input
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.rows import Rows
+from workbench.ui.kit.text import Words, cell, plain
+
+_TREATMENTS = {
+    Treatment.DROP: N_("Take out its sentence"),
+    Treatment.HIDE: N_("Hide the words"),
+    Treatment.KEEP: N_("Show as written"),
+}
+
+
+class MaskingPage(Page):
+    DEFAULT_CSS = "MaskingPage Rows { height: 1fr; margin-top: 1; }"
+    BINDINGS = [Binding("a", "add")]
+    AUTO_FOCUS = "Rows"
+
+    def __init__(self, run: Run, surveyed: Callable[[list[Term]], object]) -> None:
+        super().__init__()
+        self._run, self._surveyed = run, surveyed
+        self._terms: list[Term] = []
+
+    def heading(self) -> str:
+        return _("Check the masking")
+
+    def help(self) -> str:
+        return _(
+            "Names of clients, models and skills, and working paths, are replaced by [name] or [path]. "
+            "Secrets and personal details are always hidden.\n\n"
+            'A placeholder can be a tell too: "I used the [name] skill" is only ever written with the skill. '
+            "Take out such a sentence, unless reviewers need it to judge the answer.\n\n"
+            "Changes reach neither the stored answers nor files that were already sent."
+        )
+
+    def body(self) -> ComposeResult:
+        yield Words(id="tells", classes="gap")
+        yield Rows(classes="boxed")
+
+    def buttons(self) -> Iterable[Button]:
+        yield Button("change", _("Change…"), "Enter")
+        yield self.button("add", _("Mask another word…"))
+        yield self.button("back", _("Back"))
+
+    def action_change(self) -> None:
+        self.query_one(Rows).action_choose()
+
+    def on_mount(self) -> None:
+        self._survey()
+
+    def _survey(self) -> None:
+        self.work(partial(blinding.survey, self._run), self._show)
+
+    def _show(self, terms: list[Term]) -> None:
+        self._terms, warning = terms, blinding.tell_warning(terms)
+        self._surveyed(terms)
+        advice = _("Choose one, and take out its sentence unless reviewers need it.")
+        self.words("tells").show(
+            plain(f"! {warning} {advice}", "yellow") if warning else _("No mask gives a condition away.")
+        )
+        rows = self.query_one(Rows)
+        rows.border_title, rows.cursor = _("Found in the answers"), 0
+        rows.fill(len(terms), self._row)
+
+    def _row(self, index: int, width: int) -> Text:
+        term = self._terms[index]
+        return Text(" ").join(
+            [
+                plain("!" if term.tells else " ", "bold yellow"),
+                cell(term.text, width - 35),
+                cell(f"×{term.answers}", 6),
+                cell(_(_TREATMENTS[term.treatment]), 25),
+            ]
+        )
+
+    def on_rows_chosen(self, event: Rows.Chosen) -> None:
+        term = self._terms[event.index]
+        if term.secret:
+            self.tell(_("Secrets and personal details are always hidden."))
+        else:
+            self.menu(
+                term.text, [(_(label), partial(self._treat, term.text, how)) for how, label in _TREATMENTS.items()]
+            )
+
+    def _treat(self, term: str, how: Treatment) -> None:
+        blinding.treat(self._run, [(term, how)])
+        self._survey()
+
+    def action_add(self) -> None:
+        fields = [Field(_("Word or phrase"), text_input("term"))]
+        self.app.push_screen(Form(_("Mask another word"), "", fields, lambda v: self._treat(v["term"], Treatment.HIDE)))

@@ -1,0 +1,263 @@
+"""The review screen. It is given a Sitting, and so cannot show a condition."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from unicodedata import normalize
+
+from rich.console import RenderableType
+from textual import events
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.widgets import Input
+
+from workbench.desks.review.sittings import Sitting
+from workbench.i18n import _
+from workbench.model.review import Item
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.forms import text_input
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.reader import Reader
+from workbench.ui.kit.text import Words, plain, progress_bar
+from workbench.ui.review.parting import PartingPage
+from workbench.ui.review.prose import documents, rendered
+from workbench.ui.review.rubric import RubricView, keys_of
+
+
+class ReviewPage(Page):
+    DEFAULT_CSS = """
+    ReviewPage .title { height: 1; background: $foreground 7%; }
+    ReviewPage .title > Words { width: 1fr; color: $text-muted; text-wrap: nowrap; }
+    ReviewPage .title > Button { margin-right: 0; }
+    ReviewPage .pane:focus-within .title > Words { color: $text; text-style: bold; }
+    ReviewPage #task-pane { height: 22%; }
+    ReviewPage.-wide #task-pane { height: 33%; }
+    ReviewPage.-enlarged #task-pane { height: 1fr; }
+    ReviewPage #answers, ReviewPage .pane Reader { height: 1fr; }
+    ReviewPage.-enlarged #answers { height: 3; }
+    ReviewPage #side-2 { margin-left: 1; }
+    ReviewPage #rubric { dock: bottom; height: auto; max-height: 50%; border-top: solid $primary; }
+    ReviewPage.-wide #rubric {
+        dock: right; width: 40; height: 100%; max-height: 100%; padding-left: 1;
+        border-top: none; border-left: solid $primary;
+    }
+    ReviewPage.-wide.-pair #rubric {
+        dock: bottom; width: 100%; height: auto; padding-left: 0; border-left: none; border-top: solid $primary;
+    }
+    ReviewPage #remarks { color: $text-warning; }
+    ReviewPage #typing { display: none; background: $primary 30%; }
+    """
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
+    BINDINGS = [
+        Binding("b", "step(-1)"),
+        Binding("s", "step(1)"),
+        Binding("c", "comment"),
+        Binding("x", "decline"),
+        Binding("w", "recognise"),
+        Binding("r", "raw"),
+        Binding("t", "enlarge"),
+        Binding("left,backspace", "criterion(-1)"),
+        Binding("right", "criterion(1)"),
+    ]
+    AUTO_FOCUS = "#answer-1"
+
+    def __init__(self, sitting: Sitting) -> None:
+        super().__init__()
+        self._sitting, self._ids = sitting, list(sitting.questions)
+        self._at = self._first_open() or 0
+        self._item: Item | None = None
+        self._criterion, self._raw = 0, False
+        self._typing = text_input("typing", hint=_("type a comment, then Enter"))
+
+    def heading(self) -> str:
+        return _("Blind review: {name}").format(name=self._sitting.reviewer)
+
+    def help(self) -> str:
+        text = _(
+            "Read the answer (↑ ↓ scroll it), and press the key of the level that fits. The next question follows, "
+            "and then the next answer. ← and → move between the questions. Every key is saved at once.\n\n"
+            "T enlarges the task and its reference. R shows the text exactly as it was written. "
+            "Press X if you cannot judge an answer, and W if you can tell who wrote it.\n\n"
+            "[name] and [path] stand for masked words. Do not mark an answer down for them."
+        )
+        return f"{text}\n\n{self._sitting.parting}"
+
+    def body(self) -> ComposeResult:
+        task = Horizontal(Words(id="task-title"), self.button("enlarge", _("Enlarge")), classes="title")
+        first = Horizontal(Words(id="title-1"), self.button("raw", _("Raw")), classes="title")
+        yield Vertical(task, Reader(id="task"), id="task-pane", classes="pane")
+        yield Horizontal(
+            Vertical(first, Reader(id="answer-1"), classes="pane"),
+            Vertical(
+                Horizontal(Words(_("Answer 2")), classes="title"), Reader(id="answer-2"), id="side-2", classes="pane"
+            ),
+            id="answers",
+        )
+        yield VerticalScroll(RubricView(), Words(id="remarks"), self._typing, id="rubric", can_focus=False)
+
+    def buttons(self) -> Iterable[Button]:
+        yield Button("step(-1)", _("Back"), "B", id="previous")
+        yield Button("step(1)", _("Skip"), "S", id="skip")
+        yield self.button("comment", _("Comment"))
+        yield self.button("decline", _("Cannot judge"))
+        yield self.button("recognise", _("I can tell who"))
+        yield self.button("back", _("Close"))
+
+    def on_mount(self) -> None:
+        self._go(self._at)
+
+    def _first_open(self) -> int | None:
+        return next((at for at, item in enumerate(self._ids) if not self._sitting.is_done(item)), None)
+
+    def _go(self, at: int) -> None:
+        # No key counts until the item is on the screen.
+        self._at, self._item = at, None
+        self._stop_typing()
+        self.work(partial(self._sitting.item, self._ids[at]), self._show)
+
+    def _show(self, item: Item) -> None:
+        self._item, pair = item, len(item.answers) > 1
+        scores = self._sitting.scoring(item.id).scores
+        self._criterion = next((at for at, question in enumerate(item.questions) if question.id not in scores), 0)
+        self._enlarge(False)
+        self.set_class(pair, "-pair")
+        self.query_one("#side-2").display = pair
+        self.words("task-title").show(_("Task and reference") if item.reference else _("Task"))
+        self.words("title-1").show(_("Answer 1") if pair else _("Answer"))
+        self._show_texts(item)
+        self._show_scoring(item)
+
+    def _show_texts(self, item: Item) -> None:
+        def task() -> Iterator[RenderableType]:
+            yield from documents(item.task, raw=True)
+            if item.reference:
+                yield plain("\n" + _("Reference"), "bold reverse")
+                yield from rendered(item.reference)
+
+        self.query_one("#task", Reader).show(task)
+        for side, answer in enumerate(item.answers, 1):
+            self.query_one(f"#answer-{side}", Reader).show(partial(documents, answer, raw=self._raw))
+
+    def _show_scoring(self, item: Item) -> None:
+        scoring, total = self._sitting.scoring(item.id), len(self._ids)
+        self.query_one(RubricView).show(item.questions, self._criterion, scoring)
+        remarks = [
+            _("Cannot judge") * scoring.cannot_judge,
+            _("I can tell who wrote this") * scoring.recognised,
+            "" if self._typing.display else " ".join(scoring.comment.split()),
+        ]
+        self.words("remarks").show(" · ".join(filter(None, remarks)))
+        self.words("remarks").display = any(remarks)
+        place = _("Item {number} of {total}").format(number=self._at + 1, total=total)
+        self.words("status").show(f"{place} {progress_bar(self._sitting.done, total)}")
+
+    def on_key(self, event: events.Key) -> None:
+        if self._item and not self._typing.has_focus and event.character:
+            keys = keys_of(self._item.questions[self._criterion])
+            typed = normalize("NFKC", event.character).lower()
+            self._score(next((level for level, key in keys.items() if key == typed), None))
+
+    def on_rubric_view_picked(self, event: RubricView.Picked) -> None:
+        if self._item and event.criterion < len(self._item.questions):
+            self.action_criterion(event.criterion - self._criterion)
+            self._score(event.level)
+
+    def _score(self, level: int | None) -> None:
+        if (item := self._item) is None or level is None:
+            return
+        with self.guarded():
+            was_done, last = self._sitting.is_done(item.id), self._criterion == len(item.questions) - 1
+            self._sitting.score(item.id, item.questions[self._criterion].id, level)
+            self.tell()
+            if self._sitting.is_done(item.id) and (last or not was_done):
+                self._move_on()
+            else:
+                self.action_criterion(1)
+
+    def _move_on(self) -> None:
+        """To the next item that is open. Skipped ones come round again from the last page."""
+        later = (at for at in range(self._at + 1, len(self._ids)) if not self._sitting.is_done(self._ids[at]))
+        self.tell(_("Item {number} is saved. B goes back to it.").format(number=self._at + 1))
+        if (at := next(later, None)) is None:
+            self._part()
+        else:
+            self._go(at)
+
+    def _part(self) -> None:
+        if self._item:
+            self._show_scoring(self._item)
+        self._sitting.close()
+        self.open(PartingPage(self._sitting, self._resume, super().action_back))
+
+    def _resume(self) -> None:
+        first = self._first_open()
+        self._go(self._at if first is None else first)
+
+    def action_step(self, step: int) -> None:
+        self.tell()
+        if self._at + step >= len(self._ids):
+            self._part()
+        else:
+            self._go(max(self._at + step, 0))
+
+    def action_criterion(self, step: int) -> None:
+        if self._item:
+            self._criterion = (self._criterion + step) % len(self._item.questions)
+            self._show_scoring(self._item)
+
+    def action_decline(self) -> None:
+        if item := self._item:
+            declined = not self._sitting.scoring(item.id).cannot_judge
+            self._sitting.say(item.id, cannot_judge=declined)
+            self._move_on() if declined else self._show_scoring(item)
+
+    def action_recognise(self) -> None:
+        if item := self._item:
+            self._sitting.say(item.id, recognised=not self._sitting.scoring(item.id).recognised)
+            self._show_scoring(item)
+
+    def action_comment(self) -> None:
+        if item := self._item:
+            with self.prevent(Input.Changed):
+                self._typing.value = self._sitting.scoring(item.id).comment
+            self._typing.display, self._typing.select_on_focus = True, False
+            self._typing.action_end()
+            self.set_focus(self._typing)
+            self._show_scoring(item)
+
+    def on_input_changed(self, event: Input.Changed) -> None:
+        if self._item and self._typing.display:
+            with self.guarded():
+                self._sitting.say(self._item.id, comment=event.value)
+
+    def on_input_submitted(self) -> None:
+        self._stop_typing()
+
+    def _stop_typing(self) -> None:
+        if self._typing.display:
+            self._typing.display = False
+            self.set_focus(self.query_one("#answer-1"))
+            self.action_criterion(0)
+
+    def action_raw(self) -> None:
+        self._raw = not self._raw
+        self.query_one("#raw", Button).relabel(_("Rendered") if self._raw else _("Raw"))
+        if self._item:
+            self._show_texts(self._item)
+
+    def action_enlarge(self) -> None:
+        self._enlarge(not self.has_class("-enlarged"))
+
+    def _enlarge(self, enlarged: bool) -> None:
+        if enlarged != self.has_class("-enlarged"):
+            self.set_class(enlarged, "-enlarged")
+            self.query_one("#enlarge", Button).relabel(_("Shrink") if enlarged else _("Enlarge"))
+        self.set_focus(self.query_one("#task" if enlarged else "#answer-1"))
+
+    def action_back(self) -> None:
+        if self._typing.display:
+            self._stop_typing()
+        elif self._sitting.send_back:
+            self._part()
+        else:
+            super().action_back()

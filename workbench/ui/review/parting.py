@@ -1,0 +1,50 @@
+"""The end of a sitting: how much is done, and which file to send back."""
+
+from collections.abc import Callable, Iterable
+
+from textual.app import ComposeResult
+from textual.binding import Binding
+
+from workbench.desks.review.sittings import Sitting
+from workbench.i18n import _
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.page import Page
+from workbench.ui.kit.text import Words
+
+
+class PartingPage(Page):
+    BINDINGS = [Binding("b", "resume")]
+    AUTO_FOCUS = "Button.primary"
+
+    def __init__(self, sitting: Sitting, resume: Callable[[], None], leave: Callable[[], None]) -> None:
+        super().__init__()
+        self._sitting, self._resume, self._leave = sitting, resume, leave
+
+    def heading(self) -> str:
+        return _("Blind review: {name}").format(name=self._sitting.reviewer)
+
+    def help(self) -> str:
+        return _("You can stop here. Open the review again, and it goes on where you left off.")
+
+    def body(self) -> ComposeResult:
+        yield Words(self._sitting.parting, classes="gap")
+        yield Words(self.help(), classes="gap quiet") if self._unfinished else Words(_("Thank you."), classes="gap")
+
+    @property
+    def _unfinished(self) -> bool:
+        return self._sitting.done < len(self._sitting.questions)
+
+    def buttons(self) -> Iterable[Button]:
+        yield self.button("resume", _("Continue") if self._unfinished else _("Back"), primary=self._unfinished)
+        yield self.button("back", _("Close"), primary=not self._unfinished)
+
+    def action_resume(self) -> None:
+        self._then(self._resume)
+
+    def action_back(self) -> None:
+        self._then(self._leave)
+
+    def _then(self, step: Callable[[], None]) -> None:
+        if self.is_active:
+            self.app.pop_screen()
+            step()
