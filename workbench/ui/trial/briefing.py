@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from workbench.desks import walk
+from workbench.desks import launching, walk
 from workbench.desks.briefing import briefing_of
 from workbench.i18n import _
 from workbench.model.run import Run
@@ -17,7 +17,7 @@ from workbench.ui.kit.button import Button
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
 from workbench.ui.kit.text import plain, toned
-from workbench.ui.routes import walk_page
+from workbench.ui.routes import results_page, walk_page
 
 
 class BriefingPage(Page):
@@ -47,11 +47,15 @@ class BriefingPage(Page):
                 [(Text(f"{number} ", "bold"), words), *([("", plain(literal, "bold cyan"))] if literal else [])]
             )
             yield Text()
+        if launching.can_launch(self.run, self.turn):
+            yield plain(_("Or start the client here, with the prompt already asked. Quit it to come back."), "dim")
         for warning in self._briefing.warnings:
             yield listed([("! ", toned(warning, Status.UNVERIFIED))])
 
     def buttons(self) -> Iterable[Button]:
         yield self.button("ready", _("Ready: show the trial"), primary=True)
+        if launching.can_launch(self.run, self.turn):
+            yield self.button("launch", _("Start the client here"))
         if self._briefing.to_copy:
             yield self.button("copy", _("Copy"))
         yield self.button("back", _("Back"))
@@ -61,6 +65,13 @@ class BriefingPage(Page):
         self.app.copy_to_clipboard(text)
         unsure = _("Sent to your terminal's clipboard. If pasting gives nothing, type it.")
         self.work(lambda: clipboard.copy(text), lambda copied: self.tell(_("Copied.") if copied else unsure))
+
+    def action_launch(self) -> None:
+        from workbench.ui.trial.page import TrialPage
+
+        walk.briefed(self.run)
+        turn = walk.next_turn(self.run)
+        self.become(TrialPage(self.run, turn, launch=True) if turn else results_page(self.run))
 
     def action_ready(self) -> None:
         walk.briefed(self.run)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from workbench.desks import amending, retries, runs, walk
+from workbench.desks import amending, retries, runs, walk, watching
 from workbench.i18n import _
 from workbench.model.problem import Problem
 from workbench.reports import policy
@@ -28,6 +28,9 @@ def entries(page: TrialPage) -> list[Entry]:
         (_("Exclude this trial…"), partial(dialogs.exclude, page, run, number, page.returned)),
         (_("Start over: reset the folder, clear the boxes"), partial(_start_over, page)),
     ]
+    if watching.can_watch(run.target.client):
+        on = _("Pick up each answer from the client's own log")
+        found.append((_("Stop picking up answers") if page.watcher.on else on, page.watcher.switch))
     if retries.standing(run, number):
         found.append((_("Keep this trial's earlier attempt"), partial(_keep, page)))
     if page.last:
@@ -71,6 +74,7 @@ def _timed_out(page: TrialPage) -> None:
 def _start_over(page: TrialPage) -> None:
     for box in walk.Box:
         walk.keep_draft(page.run, page.turn.number, box, b"")
+    page.watcher.begin(anew=True)
     page.work(partial(walk.next_turn, page.run, afresh=True), page.go_on)
 
 

@@ -1,9 +1,8 @@
 """The trial screen: one paste and one key for each trial."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from importlib import import_module
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -11,23 +10,23 @@ from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
-from textual.timer import Timer
 
 from workbench.clients.registry import client
-from workbench.desks import walk
+from workbench.desks import launching, walk
 from workbench.desks.walk import Box, Turn
 from workbench.i18n import _
 from workbench.model.facts import Via
 from workbench.model.run import Origin, Run
 from workbench.model.status import Status
-from workbench.ui.kit import clipboard
 from workbench.ui.kit.button import Button
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
 from workbench.ui.kit.text import Words, pieces, plain, progress_bar, toned
 from workbench.ui.routes import results_page
-from workbench.ui.terminal import CutPaste
+from workbench.ui.trial.boxes import Boxes
+from workbench.ui.trial.copier import Copier
 from workbench.ui.trial.paste_box import PasteBox
+from workbench.ui.trial.watcher import Watcher
 
 if TYPE_CHECKING:
     from workbench.desks.receipts import Receipt
@@ -49,21 +48,20 @@ class TrialPage(Page):
         Binding("ctrl+n", "skip"),
         Binding("ctrl+e", "more"),
         Binding("ctrl+d", "sample"),
+        Binding("ctrl+o", "launch"),
     ]
     AUTO_FOCUS = "#response"
 
-    def __init__(self, run: Run, turn: Turn) -> None:
+    def __init__(self, run: Run, turn: Turn, *, launch: bool = False) -> None:
         super().__init__()
         self.run, self.turn = run, turn
         self.client = client(run.target.client)
         self.demo = run.setup.origin is Origin.DEMO
         self.last: int | None = None
         """The trial that was saved before this one."""
-        self._draft_timer: Timer | None = None
-        self._boxes = {
-            Box.RESPONSE: PasteBox(Box.RESPONSE, _("Paste the answer here."), classes="boxed"),
-            Box.LOG: PasteBox(Box.LOG, _("optional; shows what was really read")),
-        }
+        self.boxes, self.watcher, self._copier = Boxes(self), Watcher(self), Copier(self)
+        self._launch = launch
+        self._held_back: Callable[[], None] | None = None
 
     def heading(self) -> str:
         return _("Trial {number} of {total}").format(number=self.turn.number, total=self.turn.total)
@@ -79,15 +77,16 @@ class TrialPage(Page):
 
     def body(self) -> ComposeResult:
         yield Words(id="last")
-        yield Words(id="fresh")
+        launch = (
+            [self.button("launch", _("Start the client here"))] if launching.can_launch(self.run, self.turn) else []
+        )
+        yield Horizontal(Words(id="fresh", classes="grow"), *launch, classes="line")
         yield Horizontal(Words(id="ask", classes="grow"), self.button("copy", _("Copy")), classes="line")
         yield Reader(id="prompt", classes="boxed")
         take = [self.button("sample", _("Use the sample"), primary=True)] if self.demo else []
-        take += [Button("paste_response", _("Paste")), Button("file_response", _("File…"))]
-        yield Horizontal(Words(id="take", classes="grow"), *take, classes="line")
-        yield self._boxes[Box.RESPONSE]
-        log = (Words(_("Log:"), id="log-label"), self._boxes[Box.LOG])
-        yield Horizontal(*log, Button("paste_log", _("Paste")), Button("file_log", _("File…")), classes="line")
+        yield Horizontal(Words(id="take", classes="grow"), *take, *self.boxes.buttons(Box.RESPONSE), classes="line")
+        yield self.boxes.response
+        yield Horizontal(Words(_("Log:"), id="log-label"), self.boxes.log, *self.boxes.buttons(Box.LOG), classes="line")
 
     def buttons(self) -> Iterable[Button]:
         yield self.button("save", _("Save and next"), primary=True)
@@ -98,6 +97,8 @@ class TrialPage(Page):
     def on_mount(self) -> None:
         self.query_one("#prompt").border_title = _("Prompt")
         self.show_turn(self.turn)
+        if self._launch:
+            self.call_after_refresh(self.action_launch)
         self.set_interval(1, self._check_folder)
         # The grader is loaded while the evaluator is away with the first prompt.
         self.set_timer(0.3, lambda: self.run_worker(partial(import_module, "workbench.desks.receipts"), thread=True))
@@ -105,7 +106,8 @@ class TrialPage(Page):
     def returned(self) -> None:
         self.work(partial(walk.next_turn, self.run), self.go_on)
 
-    def show_turn(self, turn: Turn) -> None:
+    def show_turn(self, turn: Turn, *, unasked: bool = False) -> None:
+        """`unasked` says that the watcher moved on, with the evaluator in another window."""
         self.turn = turn
         self.words("heading").show(self.heading())
         self.words("status").show(f"{self.run.name[:24]}  {progress_bar(turn.done, turn.total)}")
@@ -114,16 +116,20 @@ class TrialPage(Page):
             fresh = _("In a real run, you start a fresh session in your AI client.")
         prepare = [toned(f"!  {step}\n", Status.UNVERIFIED) for step in walk.handover_steps(turn)]
         self.words("fresh").show(Text.assemble(*prepare, _step(1, fresh)))
-        self.words("ask").show(_step(2, _("Paste this prompt there, and send it.")))
-        self.words("take").show(_step(3, _("Take its answer.") if self.demo else _(self.client.copy)))
+        self.show_step(2, _("Paste this prompt there, and send it."))
+        self.watcher.begin()
         self.query_one(Reader).show(lambda: pieces(turn.prompt))
-        for box, widget in self._boxes.items():
-            widget.hold(turn.drafts.get(box, b""))
-        self._title_response()
-        self.set_focus(self.query_one("#sample") if self.demo else self._boxes[Box.RESPONSE])
-        self.call_after_refresh(self.action_copy)
+        self.boxes.restore()
+        self.set_focus(self.query_one("#sample") if self.demo else self.boxes.response)
+        self.call_after_refresh(self._copier.offer if unasked else self._copier.copy)
 
-    def go_on(self, turn: Turn | None, receipt: "Receipt | None" = None) -> None:
+    def show_step(self, number: int, text: str, tone: Status | None = None) -> None:
+        self.words("ask" if number == 2 else "take").show(_step(number, text, tone))
+
+    def go_on(self, turn: Turn | None, receipt: "Receipt | None" = None, *, unasked: bool = False) -> None:
+        if not self.is_active:
+            self.busy, self._held_back = True, partial(self.go_on, turn, receipt, unasked=unasked)
+            return
         if turn is None:
             self.become(results_page(self.run))
             return
@@ -132,7 +138,14 @@ class TrialPage(Page):
             line = Text("  ").join(toned(text, tone) for text, tone in receipt.parts)
             self.words("last").show(Text.assemble(line, plain(f"\n{receipt.why}" if receipt.why else "", "dim")))
         self.tell()
-        self.show_turn(turn)
+        self.show_turn(turn, unasked=unasked)
+
+    def on_screen_resume(self) -> None:
+        """A dialog that was opened while a trial was being saved keeps the screen as it is until it closes."""
+        if go_on := self._held_back:
+            self.busy, self._held_back = False, None
+            with self.guarded():
+                go_on()
 
     def _check_folder(self) -> None:
         if self.is_active and not self.busy:
@@ -141,105 +154,47 @@ class TrialPage(Page):
                     self.complain(_("Another window has changed this run or its folder. Choose More, then Start over."))
 
     def action_copy(self) -> None:
-        prompt = self.turn.prompt
-        self.app.copy_to_clipboard(prompt)
-
-        def copy() -> None:
-            copied = clipboard.copy(prompt)
-            self.app.call_from_thread(self._say_copied, prompt, copied)
-
-        self.run_worker(copy, thread=True, group="clipboard")
-
-    def _say_copied(self, prompt: str, copied: bool) -> None:
-        if self.is_attached and prompt == self.turn.prompt:
-            unsure = _("if it does not paste: More, Save the prompt as a file")
-            self.query_one("#prompt").border_subtitle = _("on your clipboard") if copied else unsure
+        self._copier.copy()
 
     def on_paste(self, event: events.Paste) -> None:
-        if isinstance(event, CutPaste):
-            self.complain(_("The paste was cut off or too large, so it was not taken. Paste again, or use a file."))
-        else:
-            self._take(Box.LOG if self._boxes[Box.LOG].has_focus else Box.RESPONSE, event.text)
-
-    def _take(self, box: Box, text: str | None) -> None:
-        if text is None:
-            self.complain(_("There is no clipboard to read here. Paste with your terminal's own paste key."))
-        elif dropped := walk.dropped_log(text):
-            self._read_file(Box.LOG, dropped)
-        else:
-            self._hold(walk.box_for(text, box, bool(self._boxes[Box.RESPONSE].content)), text.encode(errors="replace"))
-
-    def _hold(self, box: Box, content: bytes) -> None:
-        if self.busy:
-            return
-        self.tell()
-        self._boxes[box].hold(content)
-        self._title_response()
-        self._boxes[Box.RESPONSE].focus()
-        with self.guarded():
-            walk.keep_draft(self.run, self.turn.number, box, content)
+        self.boxes.pasted(event)
 
     def on_paste_box_typed(self, event: PasteBox.Typed) -> None:
-        if self._draft_timer:
-            self._draft_timer.stop()
-        number, box = self.turn.number, event.box
-
-        def keep() -> None:
-            with self.guarded():
-                if number == self.turn.number:
-                    walk.keep_draft(self.run, number, box.box, box.content)
-
-        self._draft_timer = self.set_timer(0.2, keep)
+        self.boxes.typed(event.box)
 
     def action_paste_response(self) -> None:
-        self.work(clipboard.paste, partial(self._take, Box.LOG if self._boxes[Box.LOG].has_focus else Box.RESPONSE))
+        self.boxes.from_clipboard(self.boxes.in_focus())
 
-    def action_paste_log(self) -> None:
-        self.work(clipboard.paste, partial(self._take, Box.LOG))
+    def action_launch(self) -> None:
+        """The app gives its terminal to the client, and comes back when that is quit."""
+        if self.busy or not launching.can_launch(self.run, self.turn):
+            return
+        self.tell()
+        # Guarded on the inside: Textual does not take the terminal back after an exception.
+        with self.app.suspend(), self.guarded():
+            launching.launch(self.run, self.turn)
 
-    def action_file_response(self) -> None:
-        self._pick(Box.RESPONSE, _("The file with the answer"))
-
-    def action_file_log(self) -> None:
-        self._pick(Box.LOG, _("The client's log"))
-
-    def _pick(self, box: Box, title: str) -> None:
-        from workbench.ui.kit.files import Picker
-
-        self.ask(Picker(title), partial(self._read_file, box))
-
-    def _read_file(self, box: Box, path: Path) -> None:
-        def held(content: bytes) -> None:
-            self._boxes[box].hold(content)
-            self._boxes[Box.RESPONSE].focus()
-
-        self.work(partial(walk.draft_from_file, self.run, self.turn.number, box, path), held)
-
-    def _is_sample(self) -> bool:
+    def is_sample(self) -> bool:
         if not self.demo:
             return False
         from workbench.desks.demo import sample_for
 
-        return self._boxes[Box.RESPONSE].content.decode() == sample_for(self.run, self.turn.number).response
-
-    def _title_response(self) -> None:
-        sample = bool(self._boxes[Box.RESPONSE].content) and self._is_sample()
-        self._boxes[Box.RESPONSE].border_title = _("Sample answer (made up)") if sample else _("Answer")
+        return self.boxes.response.content.decode() == sample_for(self.run, self.turn.number).response
 
     def action_sample(self) -> None:
         if self.demo:
             from workbench.desks.demo import sample_for
 
             sample = sample_for(self.run, self.turn.number)
-            self._hold(Box.LOG, sample.log or b"")
-            self._hold(Box.RESPONSE, (sample.response or "").encode())
+            self.boxes.hold(Box.LOG, sample.log or b"")
+            self.boxes.hold(Box.RESPONSE, (sample.response or "").encode())
             self.query_one("#save").focus()
 
     def action_save(self, error: str | None = None, timed_out: bool = False) -> None:
-        if self.busy:
+        if self.busy or (error is None and not timed_out and self.watcher.doubts(self.boxes.response.content)):
             return
-        run, number, via = self.run, self.turn.number, Via.SAMPLE if self._is_sample() else Via.APP
-        response, log = self._boxes[Box.RESPONSE].content, self._boxes[Box.LOG].content
+        run, number, via = self.run, self.turn.number, Via.SAMPLE if self.is_sample() else Via.APP
+        response, log = self.boxes.response.content, self.boxes.log.content
 
         def save() -> "tuple[Turn | None, Receipt]":
             from workbench.desks import receipts, recording
@@ -261,8 +216,9 @@ class TrialPage(Page):
     def action_more(self) -> None:
         from workbench.ui.trial.more import entries
 
-        self.menu(self.heading(), entries(self))
+        if not self.busy:
+            self.menu(self.heading(), entries(self))
 
 
-def _step(number: int, text: str) -> Text:
-    return Text.assemble((f"{number}  ", "bold"), plain(text))
+def _step(number: int, text: str, tone: Status | None = None) -> Text:
+    return Text.assemble((f"{number}  ", "bold"), toned(text, tone))

@@ -1,0 +1,74 @@
+"""`auto`."""
+
+import signal
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from threading import Event
+from typing import TYPE_CHECKING
+
+import click
+
+from workbench.cli.common import say
+from workbench.desks import runs
+from workbench.i18n import _
+from workbench.model.problem import Problem
+
+if TYPE_CHECKING:
+    from workbench.desks.unattended import Step
+
+
+@click.command("auto")
+@click.argument("run")
+@click.option("--command", default="", help="Run this, not the client. It gets the prompt on stdin, or as {prompt}.")
+@click.option(
+    "--give-up",
+    type=click.FloatRange(0, min_open=True),
+    metavar="SECONDS",
+    help="For each trial of a run with no time limit; 1800 by default.",
+)
+@click.option("--yes", is_flag=True, help="Do not ask first.")
+def auto_command(run: str, command: str, give_up: float | None, yes: bool) -> None:
+    """Run the waiting trials unattended. Ctrl+C stops, and the same command goes on."""
+    from workbench.desks import unattended, unattended_terms
+
+    found = runs.find(run)
+    if not runs.waiting(found):
+        say(unattended.summary(found, unattended.End.DONE))
+        return
+    terms = unattended_terms.terms_for(found, command, give_up)
+    say(unattended_terms.explained(terms))
+    if not yes and not _agrees():
+        raise Problem(_("Nothing was started. To start without being asked, add --yes."))
+
+    def tell(step: "Step") -> None:
+        line = "  ".join(text for text, _tone in step.receipt.parts)
+        say(f"[{unattended.progress(found, step)}] {line} {step.receipt.why or ''}".rstrip())
+
+    with _stopped_by_signals() as stop:
+        end = unattended.drive(terms, stop, tell)
+    say(unattended.summary(found, end), err=end is not unattended.End.DONE)
+    sys.exit({unattended.End.DONE: 0, unattended.End.BROKE_DOWN: 1, unattended.End.STOPPED: 130}[end])
+
+
+def _agrees() -> bool:
+    try:
+        return click.confirm("\n" + _("Start"), prompt_suffix="? ")
+    except click.Abort:
+        return False
+
+
+@contextmanager
+def _stopped_by_signals() -> Iterator[Event]:
+    """The client is in a group of its own, so it would outlive this process."""
+    stop = Event()
+    numbers = [getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)]
+    # Under nohup, a hang-up is meant to be ignored.
+    before = {number: signal.getsignal(number) for number in numbers if signal.getsignal(number) != signal.SIG_IGN}
+    for number in before:
+        signal.signal(number, lambda _signal, _frame: stop.set())
+    try:
+        yield stop
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -1,0 +1,27 @@
+"""Starting Copilot CLI, and finding its sessions."""
+
+from workbench.clients.program import PROMPT, Folder, LogFiles, Program, home
+from workbench.clients.record import Record
+
+
+def _logs(folder: Folder) -> LogFiles:
+    return LogFiles(
+        home("COPILOT_HOME", ".copilot") / "session-state",
+        (r"[^.]+", r"events\.jsonl"),
+        lambda row: folder.is_at(row.text("data", "context", "cwd")),
+    )
+
+
+def _complaint(row: Record) -> str:
+    if row.get("type") == "model.call_failure":
+        return row.text("data", "errorMessage") or f"HTTP {row.get('data', 'statusCode')}"
+    return row.text("data", "message") if row.get("type") == "session.error" else ""
+
+
+PROGRAM = Program(
+    _logs,
+    opening=(f"--interactive={PROMPT}",),
+    headless=("--output-format", "json"),
+    complaint=_complaint,
+    calls_headless=False,
+)

@@ -1,0 +1,77 @@
+"""What the product knows of a client that runs in a terminal: how it starts, and where it keeps its sessions."""
+
+import os
+import sqlite3
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+
+from workbench.clients.record import Record
+from workbench.clients.registry import client, module_of
+from workbench.model.value import Value
+
+PROMPT = "{prompt}"
+
+
+class Folder:
+    """A working folder, in each way that a client may spell it."""
+
+    def __init__(self, path: str) -> None:
+        self.spellings = tuple(dict.fromkeys((path, os.path.realpath(path))))
+
+    def is_at(self, path: str) -> bool:
+        return _plain(path) in map(_plain, self.spellings)
+
+
+class LogFiles(Value, frozen=True):
+    """One file for each session."""
+
+    root: Path
+    levels: tuple[str, ...]
+    """A pattern for the names at each level below the root. The last is for the files."""
+    belongs: Callable[[Record], bool] | None = None
+    """Does a file's first row say that it is a session of the folder? None where its place says so."""
+
+
+class LogDatabase(Value, frozen=True):
+    path: Path
+    sessions: Callable[[sqlite3.Connection, float], dict[str, object]]
+    """The folder's sessions that were in use since a time, each with a value that changes whenever it does."""
+    export: Callable[[sqlite3.Connection, str], bytes]
+
+
+class Program(Value, frozen=True):
+    """No argument here may loosen the client's permissions."""
+
+    logs: Callable[[Folder], LogFiles | LogDatabase]
+    opening: tuple[str, ...]
+    """The arguments that open it with PROMPT already asked, even if that starts with a dash."""
+    headless: tuple[str, ...]
+    """The arguments that make it answer the prompt on its standard input, and end."""
+    complaint: Callable[[Record], str] = lambda row: ""
+    """What a row of its headless output says went wrong between it and the model."""
+    complaint_line: str | None = None
+    """A pattern for the same on its standard error, with the words in its one group."""
+    calls_headless: bool = True
+    """A skill that the prompt calls by name is loaded in headless mode too."""
+    obstacle: Callable[[], str | None] = lambda: None
+    """Why its headless mode would load no skill, as it is set up on this machine."""
+    forgetting: dict[str, str] = {}
+    """Environment variables that turn its memory feature off."""
+
+
+def program(client_id: str) -> Program | None:
+    """A client that has a command has a module named program in its package."""
+    if client(client_id).command is None:
+        return None
+    found: Program = import_module(f"{module_of(client_id).__name__}.program").PROGRAM
+    return found
+
+
+def home(variable: str, default: str) -> Path:
+    """A folder under the user's home, unless an environment variable moves it."""
+    return Path(os.environ.get(variable) or Path.home() / default)
+
+
+def _plain(path: str) -> str:
+    return os.path.normcase(os.path.normpath(path.removeprefix("\\\\?\\")))

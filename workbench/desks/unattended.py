@@ -1,0 +1,167 @@
+"""Going through a run's trials with nobody at the keyboard."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from enum import Enum, auto
+from threading import Event
+
+from workbench.clients.program import program
+from workbench.desks import amending, folders, recording, retries, runs, walk
+from workbench.desks.pickup import tried_the_forbidden
+from workbench.desks.receipts import Receipt, receipt
+from workbench.desks.recording import Submission
+from workbench.desks.staging import Staging
+from workbench.desks.unattended_terms import Terms
+from workbench.desks.walk import Turn
+from workbench.grading.loading import is_installed, same_skill
+from workbench.i18n import _
+from workbench.model.evidence import Evidence, Outcome
+from workbench.model.facts import Attempt, Via
+from workbench.model.grade import Stage
+from workbench.model.problem import Problem
+from workbench.model.run import Run
+from workbench.model.status import Status
+from workbench.model.value import Value
+from workbench.sessions import commands
+from workbench.sessions.headless import Headless, Reply
+from workbench.sessions.processes import Cut
+from workbench.store import attempts, frozen
+
+ERRORS_IN_A_ROW = 3
+PAUSE_SECONDS = 5.0
+
+
+class End(Enum):
+    DONE = auto()
+    STOPPED = auto()
+    BROKE_DOWN = auto()
+
+
+class Step(Value, frozen=True):
+    """One attempt, told in a way that compares no conditions."""
+
+    receipt: Receipt
+    done: int
+    minutes_left: int | None
+
+
+def drive(terms: Terms, stop: Event, tell: Callable[[Step], object]) -> End:
+    run = terms.run
+    client = Headless(
+        program(run.target.client), terms.command, folders.working_folder(run), prints_answer=terms.is_own
+    )
+    errors, answered, seconds = 0, 0, 0.0
+    while turn := walk.next_turn(run, afresh=True):
+        if errors == ERRORS_IN_A_ROW:
+            return End.BROKE_DOWN
+        if stop.wait(PAUSE_SECONDS if errors else 0):
+            return End.STOPPED
+        reply = _ask(terms, client, turn, stop)
+        if reply.exit.cut is Cut.STOPPED:
+            continue  # the folder is laid anew, for whoever takes the trial next
+        attempt = _record(terms, turn, reply)
+        if attempt.error is None:
+            errors, answered, seconds = 0, answered + 1, seconds + reply.exit.seconds
+        else:
+            errors += 1
+            _try_again(run, turn.number)
+        waiting = runs.waiting(run)
+        left = round(waiting * seconds / answered / 60) if answered else None
+        tell(Step(_receipt(run, attempt), run.trials - waiting, left))
+    return End.BROKE_DOWN if errors else End.DONE
+
+
+def progress(run: Run, step: Step) -> str:
+    counted = f"{step.done}/{run.trials}"
+    if not step.minutes_left:
+        return counted
+    return _("{counted}, about {minutes} min left").format(counted=counted, minutes=step.minutes_left)
+
+
+def summary(run: Run, end: End) -> str:
+    waiting = runs.waiting(run)
+    if not waiting:
+        return _('Every trial of "{name}" is recorded. Its report is ready.').format(name=run.name)
+    text = (
+        _("Stopped, because the client keeps failing. Mend that, then start again. Still to do: {waiting}.")
+        if end is End.BROKE_DOWN
+        else _("Stopped. Start again to go on. Still to do: {waiting}.")
+    )
+    return text.format(waiting=waiting)
+
+
+def _ask(terms: Terms, client: Headless, turn: Turn, stop: Event) -> Reply:
+    if commands.takes_prompt(terms.command) and not commands.can_pass(terms.command, turn.prompt):
+        message = _("The prompt cannot be passed safely as {place}. Leave that out, and read it from standard input.")
+        raise Problem(message.format(place="{prompt}"))
+    reply = client.ask(turn.prompt, terms.limit, stop)
+    if not walk.still_stands(terms.run, turn):
+        message = _(
+            "Another window changed this run or its folder, so trial {number} was not saved. Use one at a time."
+        )
+        raise Problem(message.format(number=turn.number))
+    return reply
+
+
+def _record(terms: Terms, turn: Turn, reply: Reply) -> Attempt:
+    run, trial = terms.run, runs.find_trial(terms.run, turn.number)
+    answered = bool(reply.response or (reply.evidence and reply.evidence.response))
+    # Time that went on waiting for the model's service is not the agent's.
+    timed_out = reply.exit.cut is Cut.TIME and bool(run.settings.time_limit) and not (answered or reply.complaint)
+    error = None if answered or timed_out else _breakdown(terms, reply)
+    if error is None and reply.evidence:
+        error = _kept_from_the_skill(reply.evidence, Staging(run).stage(trial, frozen.case(run, trial.case)))
+    if error and tried_the_forbidden(run, turn.number, reply.log):
+        error = None
+    submission = Submission(Via.AUTO, reply.response, reply.log, error, timed_out and not error)
+    attempt = recording.record(run, trial, submission)
+    if error is None:
+        amending.measure(run, turn.number, round(reply.exit.seconds, 2), None, None)
+    return attempt
+
+
+def _breakdown(terms: Terms, reply: Reply) -> str | None:
+    """Why there is no answer. None where the agent itself ended its turn without one."""
+    ended = reply.exit
+    if reply.complaint:
+        return _("The client reported: {words}").format(words=reply.complaint)
+    if ended.cut is Cut.TIME:
+        return _("There was no answer after {seconds:g} seconds.").format(seconds=terms.limit)
+    if ended.cut is Cut.SIZE:
+        return _("The client wrote more than can be kept.")
+    if ended.status == 0 and reply.evidence and reply.evidence.finished:
+        return None
+    message = _("The client ended with status {status} and no answer. {words}")
+    return message.format(status=ended.status, words=reply.last_words).strip()
+
+
+def _kept_from_the_skill(evidence: Evidence, stage: Stage) -> str | None:
+    """A person would have approved these, so an answer given without them says nothing of the skill."""
+    offered = evidence.available is None or any(same_skill(name, stage.skill) for name in evidence.available)
+    if not (is_installed(stage) and offered):
+        return None
+    loads = [load.ok for load in evidence.loads or () if same_skill(load.name, stage.skill)]
+    files = tuple(f"{stage.skill}/{path}" for path in stage.skill_files if path not in stage.absent)
+    refused, allowed = set[str](), set[str]()
+    for call in evidence.tools or ():
+        used = (*call.programs, *(read.path for read in call.reads))
+        own = {file for file in files for path in used if path.endswith(file)}
+        (refused if call.status is Outcome.DENIED else allowed).update(own)
+    if (loads and all(ok is False for ok in loads)) or refused - allowed:
+        return _("The client did not let the agent use the skill or its files. Allow that in the client's settings.")
+    return None
+
+
+def _try_again(run: Run, number: int) -> None:
+    """At once, and then after the others: a client that is down must not use up one trial's retries."""
+    with suppress(Problem):
+        retries.reopen(run, number)
+        if len(attempts.of_trial(run, number)) > 1:
+            walk.skip(run, number)
+
+
+def _receipt(run: Run, attempt: Attempt) -> Receipt:
+    if attempt.error is None:
+        return receipt(run, attempt)
+    text = _("Trial {number}: infrastructure error.").format(number=attempt.trial)
+    return Receipt(attempt.trial, [(text, Status.BLOCKED)], attempt.error)

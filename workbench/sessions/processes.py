@@ -1,0 +1,121 @@
+"""Running a client: in this terminal for a person, or out of sight until it ends or must be ended."""
+
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from enum import Enum, auto
+from tempfile import TemporaryFile
+from threading import Event
+from typing import IO
+
+from workbench.i18n import _
+from workbench.model import limits
+from workbench.model.problem import Problem
+from workbench.model.value import Value
+from workbench.sessions.commands import Command
+
+GRACE_SECONDS = 2.0
+"""Clients give their shell commands groups of their own, and end those when they are asked to end."""
+_ERROR_BYTES = 64_000
+
+
+class Cut(Enum):
+    STOPPED = auto()
+    TIME = auto()
+    SIZE = auto()
+
+
+class Exit(Value, frozen=True):
+    status: int | None
+    cut: Cut | None
+    """Why it was ended, if it did not end by itself."""
+    output: bytes
+    errors: str
+    """The end of its standard error."""
+    seconds: float
+
+
+def run_in_terminal(command: Command, folder: str, environment: dict[str, str]) -> int:
+    """Ctrl+C is the client's meanwhile. A handler, since the client would inherit an order to ignore it."""
+    before = signal.signal(signal.SIGINT, lambda _signal, _frame: None)
+    try:
+        with _explained(command):
+            return subprocess.run(command, cwd=folder, env=environment, check=False).returncode
+    finally:
+        signal.signal(signal.SIGINT, before)
+
+
+def run_unseen(
+    command: Command, given: str, folder: str, environment: dict[str, str], limit: float, stop: Event
+) -> Exit:
+    """Nothing of its process group outlives the call, to write into the next trial's folder."""
+    # Files, not pipes: a pipe stays open for as long as any process that the client left behind.
+    with _explained(command), TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
+        stdin.write(given.encode(errors="replace"))
+        stdin.seek(0)
+        started = time.monotonic()
+        process = subprocess.Popen(
+            command,
+            stdin=stdin,
+            stdout=stdout,
+            stderr=stderr,
+            cwd=folder,
+            env=environment,
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+        )
+        try:
+            cut = _wait(process, started + limit, stop, (stdout, stderr))
+            # What it says on being ended is not its own account of the trial.
+            seconds, written, complained = time.monotonic() - started, _size(stdout), _size(stderr)
+        finally:
+            _end(process)
+        stdout.seek(0)
+        stderr.seek(start := max(complained - _ERROR_BYTES, 0))
+        output = b"" if written > limits.LOG_BYTES else stdout.read(written)
+        errors = stderr.read(complained - start).decode(errors="replace")
+        return Exit(None if cut else process.returncode, cut, output, errors, seconds)
+
+
+def _wait(process: subprocess.Popen[bytes], deadline: float, stop: Event, files: tuple[IO[bytes], ...]) -> Cut | None:
+    while max(map(_size, files)) <= limits.LOG_BYTES:
+        if process.poll() is not None:
+            return None
+        if time.monotonic() > deadline:
+            return Cut.TIME
+        if stop.wait(0.02):
+            return Cut.STOPPED
+    return Cut.SIZE
+
+
+def _size(file: IO[bytes]) -> int:
+    return os.fstat(file.fileno()).st_size
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    if sys.platform == "win32":
+        if process.poll() is None:
+            subprocess.run(["taskkill", "/PID", str(process.pid), "/T", "/F"], capture_output=True, check=False)
+    else:
+        deadline = time.monotonic() + GRACE_SECONDS
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(process.pid, signal.SIGTERM)
+            while time.monotonic() < deadline:
+                time.sleep(0.02)
+                process.poll()
+                os.killpg(process.pid, 0)
+            os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+
+
+@contextmanager
+def _explained(command: Command) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        message = _("{path} cannot be used ({cause}). Check that the client starts in the working folder.")
+        raise Problem(message.format(path=error.filename or command[0], cause=error.strerror)) from None

@@ -1,0 +1,55 @@
+"""Putting the prompt on the clipboard, and saying truly whether it is there."""
+
+import os
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from workbench.i18n import _
+from workbench.model.status import Status
+from workbench.ui.kit import clipboard
+
+if TYPE_CHECKING:
+    from workbench.ui.trial.page import TrialPage
+
+
+class Copier:
+    def __init__(self, page: "TrialPage") -> None:
+        self._page = page
+        self._ours = ""
+        """The prompt that was last put there."""
+
+    def copy(self) -> None:
+        self._page.app.copy_to_clipboard(self._page.turn.prompt)
+        self._in_a_worker(self._put)
+
+    def offer(self) -> None:
+        """Copy only over a prompt of ours. A clipboard that cannot be read may hold anything, and so is left."""
+
+        def put(prompt: str) -> bool | None:
+            # Over SSH, a clipboard that can be read is the other machine's, not the evaluator's.
+            held = None if os.environ.get("SSH_CONNECTION") else clipboard.paste()
+            return self._put(prompt) or None if held and held.split() == self._ours.split() else None
+
+        self._page.query_one("#prompt").border_subtitle = ""
+        self._in_a_worker(put)
+
+    def _put(self, prompt: str) -> bool:
+        self._ours = prompt
+        return clipboard.copy(prompt)
+
+    def _in_a_worker(self, put: Callable[[str], bool | None]) -> None:
+        page, prompt = self._page, self._page.turn.prompt
+        page.run_worker(lambda: page.app.call_from_thread(self._say, prompt, put(prompt)), thread=True)
+
+    def _say(self, prompt: str, copied: bool | None) -> None:
+        """None says that the clipboard was left as it is."""
+        page = self._page
+        if not page.is_attached or prompt != page.turn.prompt:
+            return
+        if copied is None:
+            page.show_step(2, _("Copy this prompt, paste it there, and send it."), Status.UNVERIFIED)
+            note = _("your clipboard was left as it is")
+        else:
+            page.show_step(2, _("Paste this prompt there, and send it."))
+            note = _("on your clipboard") if copied else _("if it does not paste: More, Save the prompt as a file")
+        page.query_one("#prompt").border_subtitle = note

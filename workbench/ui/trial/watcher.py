@@ -1,0 +1,114 @@
+"""The trial screen's third step: taking the answer, by itself where watching is on."""
+
+import asyncio
+import time
+from functools import partial
+from typing import TYPE_CHECKING
+
+from workbench.desks import watching
+from workbench.desks.walk import Turn
+from workbench.i18n import _
+from workbench.model.facts import Via
+from workbench.model.status import Status
+
+if TYPE_CHECKING:
+    from workbench.desks.pickup import Pickup, Sighting
+    from workbench.desks.receipts import Receipt
+    from workbench.sessions.lookout import Session
+    from workbench.ui.trial.page import TrialPage
+
+POLL_SECONDS = 0.6
+
+
+class Watcher:
+    def __init__(self, page: "TrialPage") -> None:
+        self._page = page
+        self.on = watching.is_on(page.run)
+        self._since: float | None = None
+        self._pickup: Pickup | None = None
+        self._last: tuple[object, ...] = ()
+        """What was last acted on."""
+        self._answer: list[str] = []
+        """The words of the answer that was last picked up."""
+
+    def begin(self, *, anew: bool = False) -> None:
+        """A trial is shown. Its time is kept even with watching off, which may be switched on after the answer."""
+        self._since = None
+        self._show_step()
+        if watching.can_watch(self._page.client.id):
+            self._page.call_after_refresh(self._note_time, self._page.turn.number, time.time(), anew)
+
+    def _note_time(self, number: int, now: float, anew: bool) -> None:
+        with self._page.guarded():
+            self._since = watching.shown_since(self._page.run, number, now, anew=anew)
+            self._start()
+
+    def switch(self) -> None:
+        watching.switch(self._page.run, not self.on)
+        self.on = not self.on
+        self._show_step()
+        self._start()
+
+    def doubts(self, response: bytes) -> bool:
+        """Once: out of habit, an answer may be pasted after it was picked up and the next trial has come."""
+        if not self._answer or response.decode().split() != self._answer:
+            return False
+        self._answer = []
+        text = _("This answer was just picked up for trial {number}. If it is this trial's too, save again.")
+        self._page.complain(text.format(number=self._page.last))
+        return True
+
+    def _show_step(self) -> None:
+        page, self._last = self._page, ()
+        by_hand = _("Take its answer.") if page.demo else _(page.client.copy)
+        page.show_step(3, _("Wait. The answer is picked up from the client's log.") if self.on else by_hand)
+        page.boxes.response.hint = _("Or paste the answer here.") if self.on else _("Paste the answer here.")
+        page.boxes.response.refresh()
+
+    def _start(self) -> None:
+        if self.on and not any(job.group == "watch" and job.node is self._page for job in self._page.workers):
+            self._page.run_worker(self._watch(), group="watch")
+
+    def _may_act(self) -> bool:
+        return self.on and self._page.is_active and not self._page.busy
+
+    async def _watch(self) -> None:
+        page = self._page
+        while self.on:
+            await asyncio.sleep(POLL_SECONDS)
+            turn, since = page.turn, self._since
+            if since is None or not self._may_act():
+                continue
+            with page.guarded():
+                sighting = await asyncio.to_thread(self._look, turn, since)
+                if sighting and self._may_act() and (turn.number, since) == (page.turn.number, self._since):
+                    self._act(sighting)
+
+    def _look(self, turn: Turn, since: float) -> "Sighting | None":
+        from workbench.desks.pickup import pickup_for
+
+        self._pickup = self._pickup or pickup_for(self._page.run)
+        return self._pickup.look(turn, since) if self._pickup else None
+
+    def _act(self, sighting: "Sighting") -> None:
+        from workbench.desks.pickup import State, advice
+
+        page, session = self._page, sighting.session
+        if (this := (sighting.state, session and session.asked)) == self._last:
+            return
+        if session is None or sighting.state is State.WAITING:
+            self._show_step()
+        elif sighting.state is State.READY:
+            self._answer = (session.evidence.response or "").split()
+            page.work(partial(self._save, page.turn.number, session), lambda saved: page.go_on(*saved, unasked=True))
+        elif sighting.state is State.WORKING:
+            page.show_step(3, advice(page.run, page.turn, sighting.state))
+        else:
+            page.show_step(3, advice(page.run, page.turn, sighting.state), Status.UNVERIFIED)
+            page.app.bell()
+        self._last = this
+
+    def _save(self, number: int, session: "Session") -> "tuple[Turn | None, Receipt]":
+        from workbench.desks import receipts, recording
+
+        return receipts.save_and_go_on(self._page.run, number, recording.Submission(Via.WATCH, log=session.log))
