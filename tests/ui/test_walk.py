@@ -158,11 +158,11 @@ SENTINEL = "GOLD-7c1e"
 
 
 async def test_gold_is_on_no_screen_clipboard_folder_or_default_export(tmp_path, home):
-    gold = {"expected": {SENTINEL: SENTINEL}, "must_find": [SENTINEL], "must_match": [SENTINEL]}
+    gold = {"expected": {"code": SENTINEL, SENTINEL: 1}, "must_find": [SENTINEL], "must_match": [SENTINEL]}
     start(tmp_path, [{"id": "a", "prompt": "p", **gold}], "--skill", make_skill(tmp_path), repeats=3)
     seen = []
     async with at_trial() as user:
-        for answer in ("{}", json.dumps({SENTINEL: "wrong"})):
+        for answer in ("{}", json.dumps({"code": "wrong"})):
             seen += [user.screen, user.app.clipboard]
             await user.paste(answer)
             await user.press("ctrl+s")

@@ -41,7 +41,8 @@ def totals(run: RunReport) -> list[Block]:
         for name, c in run.conditions.items()
     ]
     method = _(
-        "Here a case passes only if its shape, answer and all else that it asks hold in every repeat. Intervals are Wilson's, over cases."
+        "Here a case passes only if its shape, answer and all else that it asks hold in every repeat. "
+        "Intervals are Wilson's, over cases."
     )
     return [Heading(_("Results")), Table(head, rows), Paragraph(method)]
 
