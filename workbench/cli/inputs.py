@@ -1,4 +1,4 @@
-"""`check` and `cases`."""
+"""`check`, `cases` and `template`."""
 
 from pathlib import Path
 
@@ -32,20 +32,46 @@ def check_command(skill: Path, client: str | None, as_json: bool) -> None:
 
 @click.command("cases")
 @click.argument("suite", type=FILE)
-@click.option("-o", "output", type=FILE, help="Convert the suite to this YAML file, gold included.")
+@click.option("--skill", type=FILE, help="Also look for gold in this skill's files.")
+@click.option("-o", "output", type=FILE, help="Convert the suite to this new YAML file, gold included.")
 @json_option
-def cases_command(suite: Path, output: Path | None, as_json: bool) -> None:
+def cases_command(suite: Path, skill: Path | None, output: Path | None, as_json: bool) -> None:
     """Show how a suite was understood, without its gold."""
-    understood = inputs.understand(suite)
+    understood = inputs.understand(suite, skill)
     if output:
         inputs.convert(suite, output)
     if as_json:
-        cases = [{"id": name, "prompt": prompt} for name, prompt in understood.prompts.items()]
-        say_json({"cases": cases, "warnings": understood.warnings})
+        say_json(
+            {
+                "cases": [{"id": name, "prompt": prompt} for name, prompt in understood.prompts.items()],
+                "warnings": understood.warnings,
+                "encoding": understood.encoding,
+                "sheet": understood.sheet,
+                "columns": understood.columns,
+                "rules_without_case": [rule.id for rule in understood.coverage.untested],
+                "missing_kinds": understood.coverage.missing_kinds,
+            }
+        )
         return
     if output:
         say(_("Saved {path}").format(path=output))
     else:
         say("\n".join(f"{name}: {' '.join(prompt.split())[:200]}" for name, prompt in understood.prompts.items()))
+        say("\n".join(["", *inputs.described(understood)]))
     for warning in understood.warnings:
         say(f"{_('warning')}: {warning}", err=True)
+
+
+@click.command("template")
+@click.argument("file", type=FILE)
+@click.option(
+    "--copy", type=click.Choice(inputs.scorecards()), help="The scorecard or rubric that a .yaml FILE copies."
+)
+def template_command(file: Path, copy: str | None) -> None:
+    """Save a file to start from.
+
+    FILE.xlsx or FILE.csv is a sheet of cases to fill in, FILE.json the JSON Schema of a suite, and FILE.yaml a
+    scorecard template or rubric to edit.
+    """
+    inputs.write_template(file, copy)
+    say(_("Saved {path}").format(path=file))

@@ -1,12 +1,29 @@
-"""Looking at a skill or a suite before any run."""
+"""Looking at a skill or a suite before any run, and files to start from."""
 
+import json
+from collections.abc import Iterator
 from pathlib import Path
 
+from workbench.desks.editing.coverage import Coverage, coverage_of, summary, untested_lines
 from workbench.desks.prompts import prompt_of
-from workbench.files.text import write_whole
+from workbench.files.bundled import SCORECARDS
+from workbench.files.places import export_folder, file_name, unused
+from workbench.files.text import encoding_of, read_bytes, write_whole
+from workbench.i18n import _
+from workbench.model.limits import SUITE_BYTES
+from workbench.model.problem import Problem
 from workbench.model.skill import Finding, Severity
 from workbench.model.status import Status
+from workbench.model.suite import Suite
 from workbench.model.value import Value
+
+_NAMED_CASES = 10
+
+
+class Column(Value, frozen=True):
+    heading: str
+    key: str | None
+    """None: the column is not used."""
 
 
 class Understood(Value, frozen=True):
@@ -14,6 +31,10 @@ class Understood(Value, frozen=True):
 
     prompts: dict[str, str]
     warnings: tuple[str, ...]
+    coverage: Coverage
+    encoding: str | None
+    sheet: str | None
+    columns: tuple[Column, ...]
 
 
 def check(path: Path, client: str | None) -> tuple[Status, list[Finding]]:
@@ -24,16 +45,110 @@ def check(path: Path, client: str | None) -> tuple[Status, list[Finding]]:
     return Status.FAIL if findings and findings[0].severity is Severity.ERROR else Status.PASS, findings
 
 
-def understand(path: Path) -> Understood:
-    from workbench.suites.reading import read_suite
+def understand(path: Path, skill: Path | None = None) -> Understood:
+    from workbench.suites.dialects.spreadsheet import sheet_preview
+    from workbench.suites.reading import is_sheet, read_suite
 
     suite = read_suite(path)
-    prompts = {case.id: prompt_of(case, suite, suite.skill, explicit=True).text for case in suite.cases}
-    return Understood(prompts, suite.warnings)
+    sheet = sheet_preview(path) if is_sheet(path) else None
+    return Understood(
+        prompts={case.id: prompt_of(case, suite, suite.skill, explicit=True).text for case in suite.cases},
+        warnings=(*suite.warnings, *case_warnings(suite, path, skill)),
+        coverage=coverage_of(suite),
+        encoding=sheet.encoding if sheet else encoding_of(read_bytes(path, SUITE_BYTES)),
+        sheet=sheet.sheet if sheet else None,
+        columns=tuple(Column(column.heading, column.key) for column in sheet.columns) if sheet else (),
+    )
+
+
+def case_warnings(suite: Suite, path: Path, skill: Path | None) -> Iterator[str]:
+    """Each kind of warning once, with the cases that it is about."""
+    from workbench.desks.editing.cautions import Cautions
+    from workbench.desks.planning import skill_beside
+    from workbench.skills.loading import load_skill
+
+    skill = skill or skill_beside(path, suite)
+    cautions = Cautions(suite, load_skill(skill, [path]) if skill else None)
+    found: dict[str, list[str]] = {}
+    for case in suite.cases:
+        for warning in cautions.of(case):
+            found.setdefault(warning, []).append(case.id)
+    for warning, names in found.items():
+        rest = f" (+{len(names) - _NAMED_CASES:,})" if len(names) > _NAMED_CASES else ""
+        yield f"{', '.join(names[:_NAMED_CASES])}{rest}: {warning}"
+
+
+def described(understood: Understood) -> Iterator[str]:
+    """How the file was read, and what its cases cover."""
+    from workbench.desks.editing.boxes import CASE
+
+    if understood.encoding:
+        yield _("Encoding: {name}").format(name=understood.encoding)
+    if understood.sheet:
+        yield _("Sheet: {name}").format(name=understood.sheet)
+    for number, column in enumerate(understood.columns, 1):
+        meaning = f"{_(CASE[column.key].label)} ({column.key})" if column.key in CASE else column.key or _("not used")
+        yield _('Column "{heading}": {meaning}').format(heading=column.heading or number, meaning=meaning)
+    yield from summary(understood.coverage)
+    yield from untested_lines(understood.coverage)
 
 
 def convert(path: Path, to: Path) -> None:
     from workbench.suites.reading import read_suite
     from workbench.suites.writing import suite_yaml
 
-    write_whole(to, suite_yaml(read_suite(path)).encode())
+    if to.suffix.lower() not in (".yaml", ".yml"):
+        raise Problem(_("{path}: the converted suite is YAML. End its name with .yaml.").format(path=to))
+    _write_new(to, suite_yaml(read_suite(path)).encode())
+
+
+def save_copy(path: Path) -> Path:
+    convert(path, copy := new_suite_path(path.stem))
+    return copy
+
+
+def new_suite_path(name: str) -> Path:
+    """Not in or beside the skill's folder, where an agent could come across the gold."""
+    stem = file_name(name)
+    return unused(export_folder().absolute() / f"{stem if stem.endswith('cases') else stem + '-cases'}.yaml")
+
+
+def scorecards() -> list[str]:
+    """The bundled scorecard templates and rubrics."""
+    return sorted(path.stem for path in SCORECARDS.glob("*.yaml"))
+
+
+def write_template(to: Path, scorecard: str | None = None) -> None:
+    """The name's ending says what is wanted: a sheet to fill in, the JSON Schema, or a scorecard or rubric."""
+    suffix, name = to.suffix.lower(), scorecard or to.stem
+    if suffix in (".xlsx", ".csv") and not scorecard:
+        from workbench.suites.sheet_template import sheet_template
+
+        _write_new(to, sheet_template(suffix))
+    elif suffix == ".json" and not scorecard:
+        from workbench.suites.schema import json_schema
+
+        _write_new(to, (json.dumps(json_schema(), indent=2) + "\n").encode())
+    elif suffix in (".yaml", ".yml") and name in scorecards():
+        _write_new(to, (SCORECARDS / f"{name}.yaml").read_bytes())
+    else:
+        message = _(
+            "{path}: end the name with .xlsx or .csv for a sheet of cases, or .json for the JSON Schema. "
+            "For a scorecard or a rubric, end it with .yaml and give --copy one of: {names}."
+        )
+        raise Problem(message.format(path=to, names=", ".join(scorecards())))
+
+
+def save_template(name: str) -> Path:
+    """Among the user's documents. A rubric goes where the suites that are written there look for it."""
+    folder = export_folder() / "scorecards" if name.endswith(".yaml") else export_folder()
+    path = unused(folder / (f"my-{name}" if name.endswith(".yaml") else name))
+    write_template(path, Path(name).stem if name.endswith(".yaml") else None)
+    return path
+
+
+def _write_new(path: Path, data: bytes) -> None:
+    """What stands there may be the only copy of someone's cases."""
+    if path.exists() and not (path.is_file() and path.stat().st_size == len(data) and path.read_bytes() == data):
+        raise Problem(_("{path} exists already. Choose another name, or remove it first.").format(path=path))
+    write_whole(path, data)

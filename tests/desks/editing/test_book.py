@@ -1,0 +1,128 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from tests.helpers import make_skill, write
+from workbench.desks.editing import answers, boxes, forms, opening
+from workbench.desks.editing.entries import Entry, applied, entry_of
+from workbench.desks.editing.memory import Form
+from workbench.desks.editing.rules import RuleList
+from workbench.files.data import to_json
+from workbench.model.problem import Problem
+from workbench.suites.fields import CaseFields
+from workbench.suites.reading import read_suite
+
+
+def new(**texts):
+    return Form(Entry(texts), Entry())
+
+
+def changed(book, index, **texts):
+    form = forms.existing_case(book, index)
+    return replace(form, entry=replace(form.entry, texts=form.entry.texts | texts))
+
+
+@pytest.fixture
+def book(tmp_path):
+    return opening.create(make_skill(tmp_path))
+
+
+def test_every_key_of_a_case_has_a_box():
+    assert set(boxes.CASE) == set(CaseFields.__annotations__) - {"case_id", "expected_text"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "json", "text"),
+    [
+        ("42", "42", None),
+        ("007", None, "007"),
+        ("1.10", None, "1.10"),
+        ("no", None, "no"),
+        ("2026-10-23", None, "2026-10-23"),
+        ("null", "null", None),
+        ('{"n": 12345678901234567890.10}', '{"n": 12345678901234567890.10}', None),
+        ("{“a”: “it’s”}", '{"a": "it’s"}', None),
+        ('{"a": "say “hi”"}', '{"a": "say “hi”"}', None),
+        ('｛"a"：　"ＡＢ"｝', '{"a": "ＡＢ"}', None),
+        ("```json\n[1]\n```", "[1]", None),
+    ],
+)
+def test_gold_means_what_was_typed(book, typed, json, text):
+    book.save(new(input="x", expected=typed))
+    gold = read_suite(book.path).cases[0].gold
+    assert (gold.json, gold.text) == (json, text)
+
+
+@pytest.mark.parametrize("typed", ['{"a": SECRET}', "{'a': 'SECRET'}", '{"SECRET": 1, "SECRET": 2}', '["SECRET",]'])
+def test_broken_json_is_refused_without_being_quoted(book, typed):
+    with pytest.raises(Problem) as raised:
+        book.save(new(input="x", expected=typed))
+    assert "SECRET" not in str(raised.value)
+    assert not book.cases
+
+
+@given(st.text(st.sampled_from('{}[]":, 1a\n')))
+def test_an_input_reaches_the_agent_letter_for_letter(text):
+    value = answers.as_typed(text)
+    assert (value if isinstance(value, str) else to_json(value)) == text
+
+
+def test_boxes_that_were_not_touched_change_nothing():
+    fields = {
+        "case_id": "a",
+        "kind": "Missing_Prerequisite",
+        "input": None,
+        "expected": None,
+        "must_find": ["two\nlines"],
+        "expected_skills": [],
+        "fixtures": ["data.csv"],
+    }
+    entry = entry_of(fields, boxes.CASE)
+    entry = replace(entry, texts=entry.texts | {"id": "b"})
+    assert applied(entry, fields, boxes.CASE) == fields | {"case_id": "b"}
+
+
+def test_only_a_boundary_or_invalid_case_has_an_empty_input(book):
+    with pytest.raises(Problem, match="Type an input"):
+        book.save(new(expected="0"))
+    book.save(new(expected="0", kind="boundary"))
+    assert read_suite(book.path).cases[0].input == ""
+
+
+def test_names_never_clash(book):
+    book.save(new(input="x", id="case-2"))
+    book.save(new(input="y"))
+    with pytest.raises(Problem, match="used twice"):
+        book.save(new(input="z", id="case-2"))
+    assert [case.id for case in read_suite(book.path).cases] == ["case-2", "case-3"]
+
+
+def test_a_change_by_another_program_is_kept_beside_ours(tmp_path):
+    path = write(tmp_path / "s.yaml", "- {id: a, input: x}\n")
+    book = opening.open_book(path, None)
+    form = changed(book, 0, expected="1")
+    write(path, "- {id: theirs, input: y}\n- {id: a, input: x}\n")
+    book.save(form)
+    assert [(case.id, case.gold.json) for case in read_suite(path).cases] == [("theirs", None), ("a", "1")]
+
+
+def test_a_case_with_a_fault_is_listed_and_can_be_mended(tmp_path):
+    path = write(tmp_path / "s.yaml", "- {input: x, expected: 1}\n- {input: y, must_match: '('}\n")
+    book = opening.open_book(path, None)
+    assert '"Must match"' in book.cases[1].warnings[0]
+    book.save(changed(book, 1, must_match="y+"))
+    assert read_suite(path).cases[1].gold.must_match == ("y+",)
+
+
+def test_ticking_keeps_the_rules_that_a_person_wrote(tmp_path):
+    text = "rules:\n  neg: A negative number is an error  # mine\n  own: Be kind.\ncases:\n  - {input: x, rules: neg}\n"
+    book = opening.open_book(path := write(tmp_path / "s.yaml", text), make_skill(tmp_path))
+    rules = RuleList(book)
+    assert [rules.candidates[index].text for index in sorted(rules.ticked)] == [
+        "A negative number is an error.",
+        "Be kind.",
+    ]
+    rules.toggle(1)
+    rules.save()
+    assert path.read_text() == text.replace("cases:", "  rule-1: Answer in JSON.\ncases:")

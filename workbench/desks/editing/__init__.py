@@ -1,0 +1,1 @@
+"""Writing a suite: what the case editor does, and what it advises."""

@@ -1,0 +1,85 @@
+"""What makes a sound case a poor test: gold that the agent can copy, or none at all. No warning quotes gold."""
+
+import re
+from collections.abc import Hashable, Iterator
+from functools import cached_property
+
+from workbench.desks.editing.coverage import has_gold
+from workbench.desks.prompts import prompt_of
+from workbench.files.text import decode
+from workbench.grading.json_search import search
+from workbench.grading.json_values import Json, identity, readings
+from workbench.grading.phrases import folded
+from workbench.i18n import _
+from workbench.model.skill import Skill
+from workbench.model.suite import Case, Kind, Suite
+from workbench.skills.prose import is_prose
+
+_COMMON = re.compile(r".{0,3}|[^\W\d]{4}|[a-zà-ÿ_-]{0,24}")
+"""A label, a small number or one word: these stand in many an honest prompt, and in the skill that defines them."""
+_FAILURES = (Kind.INVALID, Kind.MISSING_PREREQUISITE)
+_WORD = re.compile(r"[a-z0-9]+")
+
+
+class _Text:
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _folded(self) -> str:
+        return folded(self._text)
+
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(_WORD.findall(self._folded))
+
+    @cached_property
+    def _values(self) -> set[Hashable]:
+        return {identity(piece.value) for piece in search(self._text).pieces}
+
+    def holds(self, gold: Json) -> bool:
+        """Text comes folded. Whole words only count, so that 1400 is not found in 14000."""
+        if isinstance(gold, str):
+            return self._words.issuperset(_WORD.findall(gold)) and gold in self._folded
+        return ("{" in self._text or "[" in self._text) and identity(gold) in self._values
+
+
+class Cautions:
+    def __init__(self, suite: Suite, skill: Skill | None) -> None:
+        self._suite, self._skill = suite, skill
+        files = skill.files if skill else {}
+        readable = (name for name in files if is_prose(name) or name.endswith((".json", ".csv", ".yaml", ".yml")))
+        self._files = {name: _Text(decode(files[name])) for name in readable}
+        declared = [text for text in (suite.marker, suite.failure_answer) if text]
+        self._declared = {*map(folded, declared), *(identity(value) for text in declared for value in readings(text))}
+        self._failure = folded(suite.failure_answer or "")
+
+    def of(self, case: Case) -> Iterator[str]:
+        if not has_gold(case, self._suite):
+            yield _("It has no right answer yet, so it cannot pass.")
+        if telling := list(self._telling(case)):
+            prompt = _Text(prompt_of(case, self._suite, self._suite.skill, explicit=True).text)
+            if any(map(prompt.holds, telling)):
+                yield _("The right answer stands in the prompt, so the AI can copy it. Reword the input.")
+        # The skill has to spell out what it answers when it cannot work.
+        for name, text in self._files.items() if case.kind not in _FAILURES else ():
+            if name not in case.without_files and any(map(text.holds, telling)):
+                message = _("The right answer stands in the skill's {file}, so the AI can copy it. Try another input.")
+                yield message.format(file=name)
+                break
+        for name in case.gold.reads + case.without_files if self._skill else ():
+            if self._skill and not any(f"{file}/".startswith(f"{name}/") for file in self._skill.files):
+                yield _("It names a file that the skill does not have.")
+                break
+
+    def _telling(self, case: Case) -> Iterator[Json]:
+        """The parts of the gold that would give the answer away."""
+        gold = case.gold
+        texts = [gold.text, gold.reference]
+        if gold.json and gold.json.startswith(("{", "[")):
+            yield from (value for value in readings(gold.json) if value and identity(value) not in self._declared)
+        else:
+            texts.append(gold.json and gold.json.strip('"'))
+        for text in map(folded, filter(None, (*texts, *gold.must_find))):
+            if not _COMMON.fullmatch(text.rstrip(".。")) and text not in self._declared and text not in self._failure:
+                yield text

@@ -1,0 +1,1 @@
+"""The case editor, and the preview of a suite."""

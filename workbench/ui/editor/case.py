@@ -1,0 +1,145 @@
+"""The form for one case."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+from msgspec.structs import replace
+from rich.text import Text
+from textual.app import ComposeResult
+from textual.binding import Binding
+from textual.containers import Horizontal, Vertical
+from textual.widget import Widget
+from textual.widgets import Select
+
+from workbench.desks.editing import forms
+from workbench.desks.editing.book import Book
+from workbench.desks.editing.boxes import CASE
+from workbench.desks.editing.coverage import next_steps
+from workbench.desks.editing.entries import Entry, Fixture, fixture_from
+from workbench.desks.editing.memory import Form
+from workbench.i18n import _
+from workbench.ui.editor.fixtures import Fixtures
+from workbench.ui.editor.form import FormPage
+from workbench.ui.editor.ticks import Ticks
+from workbench.ui.kit.button import Button
+from workbench.ui.kit.files import Picker
+from workbench.ui.kit.forms import Tick
+from workbench.ui.kit.text import Words, plain
+
+
+class CasePage(FormPage):
+    DEFAULT_CSS = """
+    CasePage .box-expected { height: auto; margin-bottom: 1; }
+    CasePage #reading { padding: 0 1; }
+    CasePage #remarks { height: auto; max-height: 5; }
+    """
+    BINDINGS = [Binding("ctrl+s", "save"), Binding("ctrl+d", "duplicate", priority=True), Binding("ctrl+o", "add_box")]
+    AUTO_FOCUS = "TextBox"
+    boxes = CASE
+
+    def __init__(self, book: Book, form: Form) -> None:
+        super().__init__(book, form)
+        self._is_new = form.index is None
+        self._exact = Tick("exact", _("Compare as text"), form.entry.exact)
+        self._files = Fixtures(_(CASE["fixtures"].label), form.entry.fixtures)
+
+    def heading(self) -> str:
+        if self._form.index is None:
+            return _("Case {number} (new)").format(number=len(self.book.cases) + 1)
+        return _("Case {number}").format(number=self._form.index + 1)
+
+    def help(self) -> str:
+        return _(
+            "Test one rule in each case. Type an input, press Tab, and type the answer that the rule demands. "
+            "The AI never sees that answer.\n\n"
+            "If a right answer can be worded in many ways, leave it empty and choose Add: phrases that it must "
+            "contain, or questions for a reviewer. Add also has files for the AI, and checks on what it does.\n\n"
+            "Going back saves the case."
+        )
+
+    def body(self) -> ComposeResult:
+        yield from super().body()
+        yield Words(id="remarks")
+
+    def made(self, key: str) -> Widget:
+        if key == "fixtures":
+            return self._files
+        if key == "expected":
+            line = Horizontal(Words(id="reading", classes="grow"), self._exact, classes="line")
+            return Vertical(super().made(key), line)
+        return super().made(key)
+
+    def buttons(self) -> Iterable[Button]:
+        yield self.button("save", _("Next case") if self._is_new else _("Save"), primary=True)
+        yield self.button("duplicate", _("Duplicate"))
+        yield self.button("add_box", _("Add…"))
+        yield self.button("back", _("Done"))
+
+    def on_mount(self) -> None:
+        self._exact.display = self._exact.value
+        step = next_steps(self.book.coverage)[0]
+        self.words("status").show(_("Step {number} of 7").format(number=step) if step < 5 else _("Ready to run"))
+
+    def entry(self) -> Entry:
+        entry = super().entry()
+        return replace(entry, exact=self._exact.value and "expected" in entry.texts, fixtures=self._files.fixtures)
+
+    def remark(self, remarks: forms.Remarks) -> None:
+        if "expected" in self.shown:
+            self.words("reading").show(plain(remarks.reading, "green"))
+            self._exact.display = self._exact.value or remarks.may_be_text
+        self.words("remarks").show(Text("\n").join(_lines(remarks)))
+
+    def on_select_changed(self, event: Select.Changed) -> None:
+        if event.select.id == "kind":
+            for key in forms.for_kind(str(event.value)):
+                self._show_box(key)
+
+    def action_add_box(self) -> None:
+        hidden = ((key, box) for key, box in CASE.items() if key not in self.shown)
+        if entries := [(f"{_(box.label)}: {_(box.hint)}", partial(self._go_to_box, key)) for key, box in hidden]:
+            self.menu(_("Add to this case"), entries)
+
+    def _show_box(self, key: str) -> None:
+        if key not in self.shown:
+            order = list(CASE)
+            following = next(other for other in order[order.index(key) :] if other in self.shown)
+            self.shown.add(key)
+            self.query_one("#boxes").mount(self.made(key).add_class(f"box-{key}"), before=f".box-{following}")
+
+    def _go_to_box(self, key: str) -> None:
+        self._show_box(key)
+        target = f"TextBox#{key}, .box-{key} Select, .box-{key} Button"
+        self.call_after_refresh(lambda: self.query(target).first().focus())
+        if isinstance(self.holders.get(key), Ticks):
+            self.call_after_refresh(self.action_tick, key)
+
+    def action_tick(self, key: str) -> None:
+        ticks = self.query_one(f".box-{key}", Ticks)
+        self.ask(ticks.dialog(), ticks.put)
+
+    def action_pick_file(self) -> None:
+        self.ask(Picker(_("Choose a file")), lambda path: self._files.add(fixture_from(path)))
+
+    def action_write_file(self) -> None:
+        self._files.add(Fixture(""))
+
+    def action_remove_file(self, number: int) -> None:
+        self._files.drop(number)
+        self.changed()
+
+    def action_save(self) -> None:
+        book = self.book
+        self.save(lambda: self.become(CasePage(book, forms.new_case(book))) if self._is_new else self.leave())
+
+    def action_duplicate(self) -> None:
+        copy = forms.duplicate(self.entry())
+        self.save(lambda: self.become(CasePage(self.book, copy)))
+
+
+def _lines(remarks: forms.Remarks) -> Iterator[Text]:
+    if remarks.fault:
+        yield plain(f"! {remarks.fault}", "bold red")
+    yield from (plain(f"! {warning}", "yellow") for warning in remarks.warnings)
+    if remarks.prompt:
+        yield plain(_("The AI is told: {prompt}").format(prompt=" ".join(remarks.prompt[:400].split())), "dim")

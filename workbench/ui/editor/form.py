@@ -1,0 +1,133 @@
+"""What the forms for a case and for the settings share: boxes, remarks as one types, and losing nothing."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+
+from msgspec.structs import replace
+from textual import on
+from textual.app import ComposeResult
+from textual.containers import VerticalScroll
+from textual.timer import Timer
+from textual.widget import Widget
+from textual.widgets import Checkbox, Select, TextArea
+
+from workbench.desks.editing import forms
+from workbench.desks.editing.book import Book
+from workbench.desks.editing.boxes import Box, Holds
+from workbench.desks.editing.entries import Entry
+from workbench.desks.editing.memory import Form
+from workbench.i18n import _
+from workbench.model.problem import Problem
+from workbench.ui.editor.text_box import TextBox
+from workbench.ui.editor.ticks import Ticks
+from workbench.ui.kit.dialogs import Confirm
+from workbench.ui.kit.forms import Field, choice
+from workbench.ui.kit.page import Page
+
+PAUSE_SECONDS = 0.2
+FRAMED = ("input", "prompt", "expected")
+
+
+class FormPage(Page):
+    """Leaving saves. Until then the form is kept apart from the suite at every pause in the typing."""
+
+    DEFAULT_CSS = """
+    FormPage #boxes { height: 1fr; padding-top: 1; }
+    FormPage TextBox.boxed { min-height: 4; }
+    """
+    boxes: Mapping[str, Box]
+
+    def __init__(self, book: Book, form: Form) -> None:
+        super().__init__()
+        self.book, self._form, self._kept = book, form, form.entry
+        self.holders: dict[str, TextBox | Select[str] | Ticks] = {}
+        self.shown = forms.shown_boxes(book, form)
+        self._timer: Timer | None = None
+        self._closing_form = False
+
+    def body(self) -> ComposeResult:
+        widgets = (self.made(key).add_class(f"box-{key}") for key in self.boxes if key in self.shown)
+        yield VerticalScroll(*widgets, id="boxes", can_focus=False)
+
+    def made(self, key: str) -> Widget:
+        box, text = self.boxes[key], self._form.entry.texts.get(key, "")
+        label = _(box.label)
+        if box.holds is Holds.TICKS:
+            self.holders[key] = Ticks(key, label, forms.options(self.book, key, text), text)
+        elif box.holds is Holds.CHOICE:
+            self.holders[key] = choice(key, forms.options(self.book, key, text), text)
+        else:
+            self.holders[key] = TextBox(text, _(box.hint), id=key, title=label if key in FRAMED else "")
+        return self.holders[key] if key in FRAMED or box.holds is Holds.TICKS else Field(label, self.holders[key])
+
+    def entry(self) -> Entry:
+        return Entry({key: text for key, holder in self.holders.items() if (text := str(holder.value))})
+
+    def remark(self, remarks: forms.Remarks) -> None:
+        self.complain(remarks.fault) if remarks.fault else self.tell()
+
+    @property
+    def form(self) -> Form:
+        return replace(self._form, entry=self.entry())
+
+    @property
+    def touched(self) -> bool:
+        return self.entry() != self._form.first
+
+    @on(TextArea.Changed)
+    @on(Select.Changed)
+    @on(Checkbox.Changed)
+    @on(Ticks.Changed)
+    def changed(self) -> None:
+        if self._timer is None:
+            self._timer = self.set_timer(PAUSE_SECONDS, self._paused)
+
+    def _paused(self) -> None:
+        self._timer = None
+        if not self._closing_form:
+            form = self.form
+            self.work(lambda: forms.remarks(self.book, form), self.remark)
+            with self.guarded():
+                self._keep()
+
+    def _keep(self) -> None:
+        if (entry := self.entry()) != self._kept:
+            self._kept = entry
+            self.book.keep(self.form if self.touched else None)
+
+    def on_unmount(self) -> None:
+        if not self._closing_form:
+            with suppress(Problem):
+                self._keep()
+
+    def save(self, then: Callable[[], object], failed: Callable[[Problem], object] | None = None) -> None:
+        if self._closing_form:
+            return
+        form, boxes, focused = self.form, self.query_one("#boxes"), self.focused
+        self._closing_form = boxes.disabled = True
+
+        def refused(problem: Problem) -> None:
+            self._closing_form = boxes.disabled = False
+            self.set_focus(focused)
+            (failed or self.complain)(problem)
+            self._keep()
+
+        self.work(lambda: self.book.save(form), lambda saved: then(), refused)
+
+    def leave(self) -> None:
+        Page.action_back(self)
+
+    def action_back(self) -> None:
+        def failed(problem: Problem) -> None:
+            self.ask(Confirm(_("This cannot be saved yet"), str(problem), _("Discard")), lambda yes: self.discard())
+
+        if self.touched:
+            self.save(self.leave, failed)
+        elif not self._closing_form:
+            self.discard()
+
+    def discard(self) -> None:
+        self._closing_form = True
+        with suppress(Problem):
+            self.book.keep(None)
+        self.call_later(self.leave)
