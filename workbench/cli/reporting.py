@@ -52,7 +52,8 @@ def report_command(
         say(_("Saved {path}").format(path=output))
     else:
         click.echo(done.data, nl=False)
-    if done.masked:
-        say(_("Secrets and personal details masked in this report: {count}.").format(count=done.masked), err=True)
+    if output or done.masked:
+        text = _("Secrets and personal details masked in this report: {count}.")
+        say(text.format(count=done.masked), err=not output)
     if done.falls_short:
         raise click.exceptions.Exit(1)

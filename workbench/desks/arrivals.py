@@ -23,6 +23,7 @@ _OTHER_FIELD = re.compile(r"\{(?![0-9]\})")
 def check_head(run: Run) -> None:
     """Raise Mismatch for what must not be stored at all."""
     setup = run.setup
+    _require(run.name.strip() and run.name.isprintable() and len(run.name) <= 100)
     _require(0 < run.trials <= TRIALS and run.conditions)
     _require(len({condition.id for condition in run.conditions}) == len(run.conditions))
     _require(not setup.skill or is_inside(setup.skill))
@@ -44,6 +45,7 @@ def check_stored(run: Run) -> None:
         _require(all(map(is_inside, case.fixtures)) and case.gold.rubric in (None, *rubrics))
     for skill in _typed(_skills(run), Skill):
         _require(is_inside(skill.name) and not re.search(r"[/\\]", skill.name) and all(map(is_inside, skill.files)))
+    _require(frozen.skills(run) or not any(condition.damaged for condition in run.conditions))
     for kind in facts.TABLES:
         facts.of_run(run, kind)
     graded: list[Attempt | Decision] = [*tried, *facts.of_run(run, Decision)]

@@ -8,7 +8,6 @@ from workbench.desks import arrivals, folders, sharing
 from workbench.desks.runs import check_new_name, unused_name
 from workbench.i18n import N_, _
 from workbench.model.facts import counted
-from workbench.model.problem import Problem
 from workbench.model.run import Origin, Run
 from workbench.model.value import Value
 from workbench.reports import policy
@@ -16,8 +15,8 @@ from workbench.reports.record import Result, load
 from workbench.reports.scorecard import some_of
 from workbench.skills import workspace
 from workbench.store import attempts, housekeeping, parcels, runs, walks
-from workbench.store.database import explained, writing
-from workbench.store.parcels import Parcel
+from workbench.store.database import writing
+from workbench.store.parcels import Mismatch, Parcel
 
 SUFFIX = ".workbench"
 WARNING = N_(
@@ -62,15 +61,12 @@ def merge(path: Path, name: str | None = None) -> Merged:
 
 def _store(parcel: Parcel, known: Run | None, name: str | None, path: Path) -> tuple[Run, int]:
     try:
-        with explained():
-            arrivals.check_head(parcel.run)
-            run = known or runs.add(_for_this_machine(parcel.run, name))
-            if not known:
-                walks.begin(run, [])
-            added = parcels.add(run, parcel, new=known is None)
-    except Problem:
-        raise
-    except Exception:
+        arrivals.check_head(parcel.run)
+        run = known or runs.add(_for_this_machine(parcel.run, name))
+        if not known:
+            walks.begin(run, [])
+        added = parcels.add(run, parcel, new=known is None)
+    except (Mismatch, OverflowError):
         raise parcels.damaged(path) from None
     try:
         if added or not known:
@@ -83,7 +79,6 @@ def _store(parcel: Parcel, known: Run | None, name: str | None, path: Path) -> t
 def _for_this_machine(run: Run, name: str | None) -> Run:
     """The sender's paths mean nothing here, and only this machine's user may let the app watch a client's logs."""
     name = name or unused_name(run.name[:95] if runs.named(run.name) else run.name)
-    check_new_name(name)
     setup = replace(run.setup, suite_path=None, settings=replace(run.settings, watch=False))
     return replace(run, name=name, setup=setup)
 

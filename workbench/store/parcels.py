@@ -6,6 +6,7 @@ only ever compared with ours.
 
 import gzip
 import io
+import sqlite3
 import zlib
 from pathlib import Path
 from typing import Annotated, Any
@@ -115,16 +116,16 @@ def _typed_rows(name: str, table: _Table) -> Rows:
 
 
 def add(run: Run, parcel: Parcel, *, new: bool) -> int:
-    """Store the rows that the run lacks, and count them. What is here already is never changed.
-
-    A row that has the key of another raises sqlite3.IntegrityError.
-    """
+    """Store the rows that the run lacks, and count them. What is here already is never changed."""
     added = 0
     for table, brought in parcel.tables.items():
         here = set(_rows_of(run, table))
         missing = [row for row in brought if row not in here]
         if missing and table in _FROZEN and not new:
             raise Mismatch
-        insert(f'"{table}"', f"run, {_listed(table)}", ((run.key, *row) for row in missing))
+        try:
+            insert(f'"{table}"', f"run, {_listed(table)}", ((run.key, *row) for row in missing))
+        except sqlite3.IntegrityError:  # the key of another row
+            raise Mismatch from None
         added += len(missing)
     return added

@@ -49,14 +49,15 @@ def _rows(cards: Sequence[ScorecardReport]) -> Table:
     def cell(card: ScorecardReport, name: str) -> Cell:
         if name not in card.rows:
             return ""
-        row, task = card.rows[name], card.task
+        row = card.rows[name]
         text = badge(row.status).text
-        if name == "answer" and task.cases:
-            text = f"{text} {task.passed}/{task.cases}"
         return Badge(_("{status} (by hand)").format(status=text) if row.by_hand else text, row.status)
 
     titles = {name: row.title for card in cards for name, row in card.rows.items()}
     rows: list[list[Cell]] = [[title, *(cell(card, name) for card in cards)] for name, title in titles.items()]
+    rows.append(
+        [_("Cases answered right"), *(f"{c.task.passed}/{c.task.cases}" if c.task.cases else "" for c in cards)]
+    )
     rows.append([_("Passes with no log"), *(f"{card.passes_without_log}/{card.passes}" for card in cards)])
     rows.append([_("Runs"), *(some_of(card.runs) for card in cards)])
     return Table([_("Row"), *_titles([(card.target.title, some_of(card.runs, 2)) for card in cards])], rows)

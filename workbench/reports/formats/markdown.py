@@ -1,7 +1,7 @@
 """Markdown that reads well as plain text and on GitHub. Users' text cannot become markup, a link or a table break."""
 
 import re
-from functools import cache
+from collections.abc import Iterable, Sequence
 from unicodedata import east_asian_width
 
 from workbench.model.plain import visible
@@ -11,16 +11,23 @@ from workbench.reports.report import Report
 
 WIDEST_PADDING = 44
 _MARKUP = re.compile(r"[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.|#(?=\s*$)|@(?=\w)", re.I)
+_PLAIN = re.compile(r"[A-Za-z0-9-]*").fullmatch
 _BLOCK_START = re.compile(r"^([#+=-])|^(\d+)([.)])")
 
 preview = document
 
 
 def write(report: Report) -> bytes:
-    return ("\n\n".join(map(_block, document(report))) + "\n").encode()
+    return text_of(document(report)).encode()
+
+
+def text_of(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(map(_block, blocks)) + "\n"
 
 
 def _inline(text: str) -> str:
+    if _PLAIN(text):
+        return text
     if not text.isprintable():
         text = visible(" ".join(text.split()))
     return _MARKUP.sub(r"\\\g<0>", text).strip()
@@ -52,13 +59,14 @@ def _cell(cell: Cell) -> tuple[str, int]:
     return text, len(text) if text.isascii() else len(text) + sum(east_asian_width(c) in "WF" for c in text)
 
 
+def _column(cells: Sequence[Cell]) -> list[str]:
+    """Padded to one width, with the rule under the first. A long table repeats its cells, so each is made once."""
+    made = {cell: _cell(cell) for cell in set(cells)}
+    room = max([3, *(width for _text, width in made.values() if width <= WIDEST_PADDING)])
+    padded = {cell: text + " " * (room - width) for cell, (text, width) in made.items()}
+    return [padded[cells[0]], "-" * room, *map(padded.__getitem__, cells[1:])]
+
+
 def _table(table: Table) -> str:
-    cell = cache(_cell)
-    rows = [[cell(item) for item in row] for row in (table.head, *table.rows)]
-    widths = [max(3, *(w for _text, w in set(column) if w <= WIDEST_PADDING), 3) for column in zip(*rows, strict=True)]
-    lines = [
-        "| " + " | ".join([text + " " * (room - used) for (text, used), room in zip(row, widths, strict=True)]) + " |"
-        for row in rows
-    ]
-    lines.insert(1, "| " + " | ".join("-" * room for room in widths) + " |")
-    return "\n".join(lines)
+    columns = map(_column, zip(table.head, *table.rows, strict=True))
+    return "| " + " |\n| ".join(map(" | ".join, zip(*columns, strict=True))) + " |"

@@ -11,7 +11,18 @@ from importlib.resources import files
 from workbench.i18n import _, language
 from workbench.model.plain import visible
 from workbench.model.status import Status
-from workbench.reports.document.blocks import TONES, Badge, Bar, Block, Bullets, Cell, Heading, Paragraph, Table
+from workbench.reports.document.blocks import (
+    TONES,
+    Badge,
+    Bar,
+    Block,
+    Bullets,
+    Cell,
+    Heading,
+    Paragraph,
+    Table,
+    text_of,
+)
 from workbench.reports.document.outline import document
 from workbench.reports.report import Report, RowReport, TaskReport
 from workbench.reports.scorecard import task_text
@@ -34,6 +45,7 @@ _PAGE = """<!doctype html>
 _MARKS = {verdict.symbol: tone for verdict, tone in TONES.items()}
 _REPEATS = re.compile(f"(?:[{''.join(_MARKS)}](?: |$))+")
 _SHORT = 16
+_NARROW = 4
 
 preview = document
 
@@ -85,14 +97,18 @@ def _block(block: Block, headlines: dict[str, str]) -> str:
 
 
 def _table(table: Table) -> str:
-    cell = cache(_cell)
     first: Sequence[Cell] = table.rows[0] if table.rows else table.head
     head = "".join(
         f'<th scope="col">{_text(title)}{_axis(top) if isinstance(top, Bar) else ""}</th>'
         for title, top in zip(table.head, first, strict=True)
     )
-    rows = "\n".join([f"<tr>{''.join(map(cell, row))}</tr>" for row in table.rows])
-    return f'<div class="table"><table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{rows}\n</tbody></table></div>'
+    # On a phone a wide table becomes a card for each row, but a matrix only makes sense as a grid.
+    cards = len(first) > _NARROW and any(isinstance(top, Bar) or len(text_of(top)) > _SHORT for top in first[1:])
+    labels = [f' data-title="{_text(title)}"' * cards for title in table.head]
+    cell = cache(lambda label, content: '<td class="{1}"{0}>{2}</td>'.format(label, *_cell(content)))
+    rows = "\n".join([f"<tr>{''.join(map(cell, labels, row))}</tr>" for row in table.rows])
+    body = f"<table>\n<thead><tr>{head}</tr></thead>\n<tbody>\n{rows}\n</tbody></table>"
+    return f'<div class="table{" cards" * cards}">{body}</div>'
 
 
 def _axis(bar: Bar) -> str:
@@ -100,16 +116,17 @@ def _axis(bar: Bar) -> str:
     return f'<span class="axis" aria-hidden="true">{"".join(f"<i>{tick}</i>" for tick in ticks)}</span>'
 
 
-def _cell(cell: Cell) -> str:
+def _cell(cell: Cell) -> tuple[str, str]:
+    """Its class and its content."""
     if isinstance(cell, Bar):
-        return f'<td class="plot"><div>{_plot(cell)}<span>{_text(cell.text)}</span></div></td>'
+        return "plot", f"<div>{_plot(cell)}<span>{_text(cell.text)}</span></div>"
     if isinstance(cell, Badge):
         shape = "tile" if len(cell.text) == 1 else "badge"
-        return f'<td><span class="{shape} {_tone(cell.tone)}">{_text(cell.text)}</span></td>'
+        return "short", f'<span class="{shape} {_tone(cell.tone)}">{_text(cell.text)}</span>'
     if repeats := _REPEATS.match(cell):
         tiles = " ".join(f'<span class="tile {_tone(_MARKS[mark])}">{mark}</span>' for mark in repeats[0].split())
-        return f"<td>{tiles} {_text(cell[repeats.end() :])}</td>"
-    return f'<td class="short">{_text(cell)}</td>' if len(cell) <= _SHORT else f'<td class="long">{_text(cell)}</td>'
+        return "short" if len(cell) <= _SHORT else "long", f"{tiles} {_text(cell[repeats.end() :])}"
+    return "short" if len(cell) <= _SHORT else "long", _text(cell)
 
 
 def _plot(bar: Bar) -> str:

@@ -25,8 +25,9 @@ _COLOURS = {
     Status.NA: ("#566170", "#F1F4F7"),
 }
 _HEAD = {"bold": True, "bg_color": "#E8EEF4", "bottom": 1}
-_WIDTHS = (30, 22, 22, 22, 22, 22)
-_NUMBER = re.compile(r"(0|[1-9][0-9]{0,8})(%?)")
+_RULED = {"bottom": 1, "bottom_color": "#DFE4EA"}
+_WIDTHS = (32, 32, 20, 20, 40)
+_NUMBER = re.compile(r"(0|[1-9][0-9]{0,8}|[+-][0-9]{1,3}(?:\.[0-9])?)(%?)")
 _LINE_HEIGHT, _TALLEST = 15, 409
 _PREVIEW_ROWS, _PREVIEW_COLUMNS = 10, 7
 
@@ -77,10 +78,11 @@ class _Writer:
 
     def figures(self, sheet: Figures) -> None:
         page = self._page(sheet.name)
-        styles = [self._style(num_format=column.shape) for column in sheet.columns]
+        sides = ["center" if isinstance(top, int | float) else "left" for top in sheet.rows[0]]
+        styles = [self._style(num_format=c.shape, align=side) for c, side in zip(sheet.columns, sides, strict=True)]
         for at, column in enumerate(sheet.columns):
             page.set_column(at, at, column.width)
-            _put(page, 0, at, column.title, self._style(**_HEAD))
+            _put(page, 0, at, column.title, self._style(align=sides[at], **_HEAD))
         for row, cells in enumerate(sheet.rows, 1):
             for at, cell in enumerate(cells):
                 if isinstance(cell, Badge):
@@ -99,44 +101,52 @@ class _Writer:
         page.hide_gridlines(2)
         for at, width in enumerate(_WIDTHS):
             page.set_column(at, at, width)
+        page.set_portrait()
         for block in blocks:
             lines: list[tuple[Sequence[Cell], Any]]
             match block:
                 case Heading():
                     _put(page, row, 0, block.text, self._style(bold=True, font_size=18 - 2 * block.level, text_wrap=0))
+                    page.set_row(row, 24)
                     row += 1
                     continue
                 case Bullets():
                     lines = [([f"• {item}"], self._style()) for item in block.items]
                 case Table():
-                    ruled = self._style(bottom=1, bottom_color="#DFE4EA")
+                    ruled = self._style(**_RULED)
                     lines = [(block.head, self._style(**_HEAD)), *((cells, ruled) for cells in block.rows)]
                 case _:
                     lines = [([block.text], self._style(bold=isinstance(block, Paragraph) and block.strong))]
+            spread = any(len(text_of(cells[-1]).encode()) > _width(len(cells) - 1) for cells, _style in lines)
             for cells, style in lines:
-                self._line(page, row, cells, style)
+                self._line(page, row, cells, style, spread)
                 row += 1
             row += 1
 
-    def _line(self, page: Any, row: int, cells: Sequence[Cell], style: Any) -> None:
-        """The last cell takes the rest of the width. Excel does not fit a row to merged cells, so this does."""
-        last, lines = len(cells) - 1, 1
+    def _line(self, page: Any, row: int, cells: Sequence[Cell], style: Any, spread: bool) -> None:
+        """If `spread`, the last cell takes the rest of the width. Excel does not fit a row's height to such a cell."""
+        last, lines, heading = len(cells) - 1, 1, style is self._style(**_HEAD)
         for at, cell in enumerate(cells):
-            text, width = text_of(cell), _WIDTHS[min(at, len(_WIDTHS) - 1)]
-            if at == last < len(_WIDTHS) - 1 and len(text.encode()) > width:
+            text, width = text_of(cell), _width(at)
+            if spread and at == last < len(_WIDTHS) - 1:
                 page.merge_range(row, at, row, len(_WIDTHS) - 1, "", style)
                 width = sum(_WIDTHS[at:])
             if isinstance(cell, Badge):
                 _put(page, row, at, text, self._tones[cell.tone])
-            elif at and (number := _NUMBER.fullmatch(text)):
-                shape = self._style(num_format="0" + number[2], align="left", bottom=1, bottom_color="#DFE4EA")
-                page.write_number(row, at, int(number[1]) / (100 if number[2] else 1), shape)
+            elif at and not heading and (number := _NUMBER.fullmatch(text)):
+                shape = "0%" if number[2] else "+0.0;-0.0;0" if text[0] in "+-" else "0"
+                value = float(number[1]) / (100 if number[2] else 1)
+                page.write_number(row, at, value, self._style(num_format=shape, align="left", **_RULED))
             else:
                 _put(page, row, at, text, style)
             # A wide character has three bytes, and takes two columns.
             lines = max(lines, sum((len(part) + len(part.encode())) // 2 // width + 1 for part in text.split("\n")))
         if lines > 1:
             page.set_row(row, min(lines * _LINE_HEIGHT, _TALLEST))
+
+
+def _width(column: int) -> int:
+    return _WIDTHS[min(column, len(_WIDTHS) - 1)]
 
 
 def _put(page: Any, row: int, column: int, text: str, style: Any) -> None:

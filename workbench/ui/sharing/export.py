@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
+from textual import on
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.timer import Timer
-from textual.widgets import Input
+from textual.widgets import Checkbox, Input, Select
 
 from workbench import i18n
 from workbench.desks import sharing
@@ -67,7 +68,7 @@ class ExportPage(Page):
         yield Field(_("Format"), choice("form", {name: _(f.title) for name, f in FORMATS.items()}), classes="gap")
         yield Field(_("Language"), choice("language", i18n.LANGUAGES, i18n.language()))
         yield Field(_("Private words"), text_input("words", words, _("to mask, with commas between them")))
-        yield Field(_("Save to"), PathInput("path", str(self._offered)), self.button("browse", _("Choose…")))
+        yield Field(_("Save to"), PathInput("path"), self.button("browse", _("Choose…")))
         yield Field(_("With gold"), Tick("gold", _("Add the right answers and the responses")))
         yield Words(id="gold-text", classes="quiet")
         yield Reader(classes="boxed")
@@ -78,6 +79,7 @@ class ExportPage(Page):
 
     def on_mount(self) -> None:
         self.query_one(Reader).border_title = _("Preview")
+        self.query_one(PathInput).put(self._offered)
         self._preview()
 
     def _value(self, name: str) -> str:
@@ -94,9 +96,10 @@ class ExportPage(Page):
             if (choices := self._choices()) == self._previewed:
                 return
             self._previewed = choices
+            self.tell()
             self._follow_format(FORMATS[choices.form].suffix)
             self.words("gold-text").show(
-                plain(_("Whoever gets the file can pass these cases. Keep it from the client."), "yellow")
+                plain(_("Any person or AI that sees the file can pass these cases."), "yellow")
                 if choices.with_gold
                 else _("Left out, so that the cases can be used again.")
             )
@@ -118,11 +121,12 @@ class ExportPage(Page):
         reader.border_subtitle = _("Secrets and personal details masked: {count}").format(count=preview.masked)
         reader.show(partial(renderables, preview.blocks))
 
-    def on_select_changed(self) -> None:
+    @on(Select.Changed)
+    @on(Checkbox.Changed)
+    def _chosen(self) -> None:
+        """Enter goes on meaning Save, rather than undoing the choice."""
         self._preview()
-
-    def on_checkbox_changed(self) -> None:
-        self._preview()
+        self.query_one("#save").focus()
 
     def on_input_changed(self, event: Input.Changed) -> None:
         if event.input.id == "words":
@@ -147,6 +151,8 @@ class ExportPage(Page):
         self.ask(Picker(_("Choose a folder"), self._offered.parent, folders=True), chosen)
 
     def action_save(self) -> None:
+        if typed := named_by(Path(self._value("path"))):
+            self.query_one("#form", Select).value = typed
         self._preview()
         path = sharing.place_for(self._value("path"), self._runs, FORMATS[self._value("form")].suffix)
         save_to(self, path, partial(self._write, self._choices()))

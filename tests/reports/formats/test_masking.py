@@ -1,0 +1,54 @@
+import json
+
+import pytest
+
+from tests import helpers
+from tests.sharing import exported, sums
+from workbench.desks import sharing
+from workbench.reports.formats import FORMATS
+
+TOKEN = "ghp_" + "a1B2c3D4e5" * 3 + "f6G7h8"
+
+
+@pytest.fixture
+def secretive(tmp_path):
+    """Two runs with the private word in every place where a user can type."""
+    skill = helpers.make_skill(tmp_path, "zebra-skill", "Zebra rounds up. See [zebra](zebra.md).")
+    plan = [
+        {"id": "zebra-full", "skill": "full"},
+        {"id": "zebra-none", "skill": "none"},
+        {"id": "zebra-cut", "skill": "full", "without": "Zebra rounds up."},
+        {"id": "zebra-other", "skill": "full", "from": str(skill)},
+    ]
+    cases = [
+        {"id": "zebra-1", "prompt": "one", "expected": {"zebra": f"zebra {TOKEN}"}},
+        {"id": "zebra-2", "prompt": "two", "must_find": ["zebra"], "expected_reads": ["references/rules.md"]},
+    ]
+    options = ["--skill", skill, "--model", "zebra-model", "--client-version", "zebra.1"]
+    options += ["--plan", helpers.write(tmp_path / "zebra-plan.json", {"conditions": plan})]
+    log = helpers.write(tmp_path / "log.txt", "/home/kim/zebra/zebra-skill/references/rules.md\n")
+    wrong = json.dumps({"zebra": f"{'x' * 150} kim@example.com {TOKEN}", f"zebra {'y' * 20} {TOKEN}": "/home/kim/a"})
+    for name in ("zebra-run", "zebra-again"):
+        helpers.start(tmp_path, {"name": "zebra-suite", "cases": cases}, *options, name=name)
+        rows = [{"case": "zebra-1", "condition": c["id"], "response": wrong} for c in plan]
+        rows += [{"case": "zebra-2", "condition": c["id"], "response": "zebra", "log": str(log)} for c in plan]
+        helpers.record(tmp_path, rows, name)
+        helpers.run("mark", name, "mcp", "BLOCKED", "--note", f"zebra {TOKEN} kim@example.com")
+        helpers.run("amend", name, 1, "--note", "zebra note", "--exclude", "zebra reason")
+    return ["zebra-run", "zebra-again"]
+
+
+def test_masking_reaches_all_of_the_users_text_in_every_format(tmp_path, secretive):
+    assert "zebra" in exported(tmp_path, "md", runs=secretive)
+    for form in FORMATS:
+        text = exported(tmp_path, form, "--with-gold", "--private", "Zebra", runs=secretive).replace("\\", "")
+        assert [secret for secret in ("zebra", TOKEN[:12].lower(), "kim@", "/kim") if secret in text.lower()] == []
+        assert "[word-1]" in text
+
+
+def test_remembered_words_are_masked_by_commands_too_and_counted(tmp_path):
+    sums(tmp_path)
+    sharing.keep_private(["sums"])
+    done = helpers.call("report", "r", "--format", "json")
+    assert (json.loads(done.stdout)["suite"], json.loads(done.stdout)["masked"]) == ("[word-1]", 1)
+    assert "masked in this report: 1" in done.stderr

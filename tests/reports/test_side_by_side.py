@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from tests import helpers
+from tests.sharing import exported, sums
+
+
+def table_rows(text):
+    return [[cell.strip() for cell in line.split("|")[1:-1]] for line in text.splitlines() if line.startswith("|")]
+
+
+def test_each_target_has_a_column_in_the_order_given(tmp_path):
+    sums(tmp_path, wrong=["c1", "c2"])
+    sums(tmp_path, name="other", client="claude-code", wrong=["c2"])
+    text = helpers.run("report", "r", "other")
+    rows = table_rows(text)
+    head = rows.index(["Case", "Codex", "Claude Code"])
+    assert rows[head + 2 : head + 4] == [["c1", "✗ 0/1", "✓ 1/1"], ["c0", "✓ 1/1", "✓ 1/1"]]
+    assert ["Cases answered right", "2/4", "3/4"] in rows
+    assert "runs differ in" not in text
+    assert "newly fail" not in text
+
+
+def test_a_difference_in_suite_or_skill_is_said(tmp_path):
+    sums(tmp_path, "--skill", helpers.make_skill(tmp_path / "one"))
+    sums(tmp_path, "--skill", helpers.make_skill(tmp_path / "two", body="Just add."), name="other", cases=5)
+    text = helpers.run("report", "r", "other")
+    assert "differ in their cases" in text
+    assert "differ in their skill" in text
+    assert ["c4", "", "✓ 1/1"] in table_rows(text)
+
+
+def test_two_runs_of_one_target_show_what_changed_from_the_earlier(tmp_path):
+    sums(tmp_path, wrong=["c1"])
+    sums(tmp_path, name="later", wrong=["c2"], unanswered=["c3"])
+    [shift] = json.loads(exported(tmp_path, "json", runs=["later", "r"]))["side_by_side"]["shifts"]
+    assert (shift["before"], shift["after"]) == ("r", "later")
+    assert (shift["newly_failing"], shift["fixed"], shift["no_longer_verified"]) == (["c2"], ["c1"], ["c3"])
+    assert "Cases that newly fail: c2." in exported(tmp_path, "html", runs=["r", "later"])
+
+
+def test_runs_of_one_target_and_skill_gather_into_one_scorecard(tmp_path):
+    skill = helpers.make_skill(tmp_path)
+    sums(tmp_path, "--skill", skill, wrong=[])
+    sums(tmp_path, "--skill", skill, name="more", wrong=[])
+    helpers.run("mark", "more", "mcp", "PASS")
+    together = helpers.run("report", "r", "more").partition("# Scorecard:")[0]
+    assert "gathered from r, more" in together
+    assert "MCP PASS" in together
+    assert ["MCP", "✓ PASS (by hand)"] in table_rows(together)
+
+
+@pytest.mark.parametrize(
+    ("state", "on_fail", "on_unverified"),
+    [({"wrong": []}, 0, 0), ({"wrong": ["c1"]}, 1, 1), ({"wrong": [], "unanswered": ["c1"]}, 0, 1)],
+)
+def test_fail_on_gives_an_exit_status_and_still_writes(tmp_path, state, on_fail, on_unverified):
+    sums(tmp_path, **state)
+    done = [helpers.call("report", "r", "--fail-on", level) for level in ("fail", "unverified")]
+    assert [each.exit_code for each in done] == [on_fail, on_unverified]
+    assert all("# Scorecard" in each.stdout for each in done)
+
+
+def test_a_failure_without_the_skill_is_no_reason_to_fail(tmp_path):
+    suite = [{"id": "c", "prompt": "p", "expected": {"a": 1}}]
+    helpers.start(tmp_path, suite, "--plan", "ab", "--skill", helpers.make_skill(tmp_path))
+    answers = {"A": "{}", "B": '{"a": 1}'}
+    helpers.record(tmp_path, [{"case": "c", "condition": arm, "response": text} for arm, text in answers.items()])
+    assert helpers.call("report", "r", "--fail-on", "unverified").exit_code == 0
+
+
+def test_a_regression_is_a_step_back_and_needs_two_runs(tmp_path):
+    sums(tmp_path, wrong=["c1", "c2"])
+    sums(tmp_path, name="better", wrong=["c1"])
+    sums(tmp_path, name="worse", wrong=["c0"])
+    assert helpers.call("report", "r", "better", "--fail-on", "regression").exit_code == 0
+    assert helpers.call("report", "r", "worse", "--fail-on", "regression").exit_code == 1
+    assert "Name two" in helpers.refused("report", "r", "--fail-on", "regression")

@@ -1,0 +1,127 @@
+import json
+
+import pytest
+
+from tests import helpers
+from tests.sharing import sums
+from workbench.desks import runs, sharing
+from workbench.files.places import export_folder
+from workbench.reports.formats import FORMATS
+from workbench.ui.routes import results_page
+from workbench.ui.sharing import entry
+
+
+def at_results(name="r"):
+    return helpers.opened(lambda: results_page(runs.find(name)))
+
+
+async def test_one_key_saves_the_markdown_report_and_a_second_save_asks(tmp_path):
+    sums(tmp_path)
+    async with at_results() as user:
+        await user.press("e")
+        await user.sees("task 3/4")
+        await user.press("enter")
+        await user.sees("Saved")
+        saved = export_folder() / "r.md"
+        assert saved.read_text(encoding="utf-8") == helpers.run("report", "r")
+        saved.write_text("edited")
+        await user.press("enter")
+        await user.sees("Replace it?")
+        await user.press("enter")
+        assert saved.read_text() == "edited"
+
+
+@pytest.mark.parametrize("form", FORMATS)
+async def test_every_format_has_a_preview_and_is_saved_with_its_suffix(tmp_path, form):
+    sums(tmp_path)
+    signs = {"csv": "task_id,repeat_id", "json": '"run": "r"', "junit": "<testsuites"}
+    async with at_results() as user:
+        await user.press("e")
+        await user.click("Markdown, for")
+        await user.click(FORMATS[form].title)
+        await user.sees(signs.get(form, "task 3/4"))
+        await user.press("ctrl+s" if form == "md" else "enter")
+    assert [path.name for path in export_folder().iterdir()] == ["r" + FORMATS[form].suffix]
+
+
+async def test_gold_private_words_and_another_place(tmp_path):
+    sums(tmp_path)
+    async with at_results() as user:
+        await user.press("e")
+        await user.click("Add the right answers")
+        await user.sees("Whoever gets the file")
+        await user.click("to mask")
+        await user.press(*"sums,c2", "tab")
+        await user.paste(tmp_path)
+        await user.press("enter")
+        await user.sees("masked: 2")
+        text = (tmp_path / "r.md").read_text(encoding="utf-8")
+        assert ("GOLD-1" in text, "sums" in text) == (True, False)
+        await user.press("escape", "e")
+        assert "sums, c2" in await user.sees("Left out")
+
+
+async def test_a_typed_suffix_chooses_the_format(tmp_path):
+    sums(tmp_path)
+    async with at_results() as user:
+        await user.press("e")
+        await user.click("r.md")
+        await user.paste(tmp_path / "mine.html")
+        await user.press("enter")
+        await user.sees("Web page")
+    assert (tmp_path / "mine.html").read_text(encoding="utf-8").startswith("<!doctype html>")
+
+
+def test_the_preview_shows_no_gold_of_a_case_still_to_be_tried(tmp_path):
+    sums(tmp_path, unanswered=["c3"])
+    for form in FORMATS:
+        assert "GOLD" not in repr(sharing.preview([runs.find("r")], sharing.Choices(form, with_gold=True)))
+
+
+async def test_side_by_side_leaves_out_a_run_whose_results_are_hidden(tmp_path):
+    sums(tmp_path)
+    sums(tmp_path, name="other", client="claude-code")
+    suite = [{"id": "c", "prompt": "p", "expected": {"a": 1}}]
+    helpers.start(tmp_path, suite, "--plan", "ab", "--skill", helpers.make_skill(tmp_path), name="blind")
+    helpers.run("record", "blind", "--response", helpers.write(tmp_path / "answer.txt", "{}"))
+    async with helpers.opened(size=(100, 40)) as user:
+        await user.click("More…")
+        await user.click("side by side")
+        await user.sees('"blind" is left out')
+        await user.sees("Tick two runs or more")
+        await user.press("end", "enter")
+        await user.sees("Row Codex Claude Code")
+        await user.press("e", "enter")
+    assert "blind" not in (export_folder() / "r-other.md").read_text(encoding="utf-8")
+
+
+async def test_a_run_is_renamed_handed_over_archived_deleted_and_merged_back(tmp_path):
+    sums(tmp_path)
+    async with at_results() as user:
+        await user.press("m")
+        await user.click("Rename…")
+        await user.press(*"new", "enter")
+        await user.sees("new · Codex")
+        await user.press("m")
+        await user.click("Hand over")
+        await user.sees("holds the gold")
+        await user.press("enter")
+        await user.sees("Saved")
+        await user.press("m")
+        await user.click("Archive")
+        await user.sees("is archived")
+        await user.press("m")
+        await user.sees("Restore from the archive")
+        await user.click("Delete…")
+        await user.press("enter")
+        assert len(runs.listed()) == 1
+        await user.press("m")
+        await user.click("Delete…")
+        await user.press("left", "enter")
+        await user.sees("Try the demo")
+        assert runs.listed() == []
+        entry.merge(user.app.screen, export_folder() / "new.workbench")
+        await user.sees('Added the run "new"')
+        await user.press("enter")
+        await user.sees("task 3/4".replace(" ", "\N{NO-BREAK SPACE}"))
+    assert json.loads(helpers.run("runs", "--json"))[0]["archived"] is False
