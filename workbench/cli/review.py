@@ -108,8 +108,10 @@ def status_command(run: str, as_json: bool) -> None:
 def masking_command(run: str, as_json: bool, **terms: tuple[str, ...]) -> None:
     """Show what is masked, or change it."""
     found = runs.find(run)
-    blinding.treat(found, [(term, how) for how in Treatment for term in terms[how.value]])
     listed = blinding.survey(found)
+    if changes := [(term, how) for how in Treatment for term in terms[how.value]]:
+        blinding.treat(found, changes, listed)
+        listed = blinding.survey(found)
     if as_json:
         say_json(listed)
         return

@@ -9,7 +9,9 @@ _START, _END = r"(?<![A-Za-z0-9])", r"(?![A-Za-z0-9])"
 """Not \\b, which finds no edge beside Japanese or Chinese."""
 _VERSION = r"v?\d{1,8}(?:\.\d{1,8}){0,3}[a-z]?"
 _TIER = r"(?:code|cli|chat|opus|sonnet|haiku|pro|flash|lite|mini|nano|max|turbo|codex|preview|latest)"
-_EDITION = rf"(?:[ -]{_TIER}{_END}|-{_VERSION}{_END}| v?\d(?:\.\d{{1,8}}){{0,3}}[a-z]?{_END}){{0,6}}"
+_NUMBERED = rf"(?:-| (?=v?\d+\.\d|\d {_TIER}{_END})|(?<=opus|nnet|aiku| gpt) ){_VERSION}"
+"""A lone number after a space may be prose: "ask Copilot 3 times"."""
+_EDITION = rf"(?:(?:[ -]{_TIER}|{_NUMBERED}){_END}){{0,6}}"
 _PRODUCTS = (
     # Claude Monet is a painter, and a sonnet or a haiku is a poem unless a version follows.
     rf"(?:claude(?! (?!{_TIER}{_END})(?-i:[A-Z][a-z]))|anthropic|chatgpt|openai|codex|(?:github )?copilot|gemini"
@@ -47,10 +49,13 @@ class Author(Value, frozen=True):
 def pattern(author: Author, added: Iterable[str]) -> re.Pattern[str]:
     """The group `topic` holds what a task may well be about."""
     labels = [label for label in author.labels if len(label) > 1 and label.casefold() not in _NO_MODEL]
-    names = [*map(_spelt, _longest_first([*added, *labels]))]
+    # A model may go by a plain word, such as haiku.
+    words = [_spelt(label) + _EDITION for label in _longest_first(labels) if label.isalpha()]
+    names = [_spelt(term) for term in _longest_first(added)]
+    names += [_spelt(label) + _EDITION for label in _longest_first(labels) if not label.isalpha()]
     names += [_skill(name, author.prose) for name in _longest_first(author.skills)]
     files = [_path(file) for file in _longest_first(["SKILL.md", *(f for f in author.skill_files if "/" in f)])]
-    topics = [*files, _PRODUCTS, *[_CURSOR] * (author.client == "cursor")]
+    topics = [*files, _PRODUCTS, *words, *[_CURSOR] * (author.client == "cursor")]
     folders = [_path(folder) for folder in _longest_first(author.folders) if len(re.findall(r"[/\\].", folder)) > 1]
     paths = [_INSTALLED, *(rf"{folder}(?:[/\\]{{1,2}}\.\w+[/\\]{{1,2}}skills\S*\w)?" for folder in folders)]
     known, topic = "|".join([*paths, *names]), "|".join(topics)

@@ -1,26 +1,28 @@
 """Hides what gives an answer's author away, and leaves its prose alone."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Sequence
 
 from workbench.masking import author_shapes as shapes
 from workbench.masking.author_shapes import Author
-from workbench.model.review import Treatment, folded
+from workbench.model.review import MaskRule, Treatment, folded
 
 NAME, PATH = "[name]", "[path]"
 """Few placeholders, so that one does not say what it stands for."""
 _CUT = "\ufdd0"
 """A noncharacter: it marks the sentences to take out."""
-_SENTENCE_END = re.compile(r"(?<=[.!?] )(?<!\d\. )|(?<=[。！？])")
+_SENTENCE_END = re.compile(r"(?<=[.!?] )(?<!e\.g\. )(?<!i\.e\. )|(?<=[。！？])")
 _LIST_MARK = re.compile(r"\s*(?:(?:[-*+>]|#+|\d+[.)]) +)?")
 
 
 class AuthorMask:
-    """`rules` holds the organiser's treatment of terms, by their folded spelling. The rest are hidden."""
+    def __init__(self, author: Author, rules: Sequence[MaskRule]) -> None:
+        self.treatments = {rule.term: rule.treatment for rule in rules}
+        """The organiser's latest choice for each term. The rest are hidden."""
+        self._pattern = shapes.pattern(author, [rule.term for rule in rules if rule.added and self._masks(rule.term)])
 
-    def __init__(self, author: Author, rules: Mapping[str, Treatment]) -> None:
-        self._rules = rules
-        self._pattern = shapes.pattern(author, [term for term, how in rules.items() if how is not Treatment.KEEP])
+    def _masks(self, term: str) -> bool:
+        return self.treatments[term] is not Treatment.KEEP
 
     def subjects(self, task: Iterable[str]) -> set[str]:
         """The products and files that a task is about. An answer must name them, so they tell nothing."""
@@ -42,13 +44,12 @@ class AuthorMask:
         return re.sub(r"\n{3,}", "\n\n", kept).strip("\n")
 
     def _term(self, found: re.Match[str], subjects: set[str]) -> str | None:
-        term = folded(found[0])
-        return None if found["topic"] and term not in self._rules and _stem(found) in subjects else term
+        return None if found["topic"] and _stem(found) in subjects else folded(found[0])
 
     def _replaced(self, text: str, subjects: set[str], *, drop: bool) -> str:
         def placeholder(found: re.Match[str]) -> str:
             term = self._term(found, subjects)
-            treatment = self._rules.get(term, Treatment.HIDE) if term else Treatment.KEEP
+            treatment = self.treatments.get(term, Treatment.HIDE) if term else Treatment.KEEP
             if treatment is Treatment.KEEP:
                 return found[0]
             if treatment is Treatment.DROP and drop:

@@ -101,6 +101,8 @@ class Review(Fact, frozen=True):
 class MaskRule(Fact, frozen=True):
     term: str
     treatment: Treatment
+    added: bool
+    """The organiser's own word, to be looked for everywhere. Else the rule is for where the mask finds it anyway."""
 
 
 def folded(name: str) -> str:

@@ -48,7 +48,7 @@ def _run_report(record: Record, card: ScorecardReport, mask: Mask, with_gold: bo
     conditions = {c.id: condition_report(c, run, grouped[c.id], mask) for c in run.conditions}
     stops = [conditions[c.id].gates for c in run.conditions if c.skill is Presence.FULL and not c.damaged]
     comparable = len(run.conditions) > 1 and policy.may_compare(record)
-    agreement, review = _review(record, mask)
+    agreement, review = _review(record, mask, with_gold or mask is str)
     return RunReport(
         run=mask(run.name),
         origin=setup.origin,
@@ -96,12 +96,12 @@ def _comparisons(record: Record, grouped: Grouped, mask: Mask) -> list[Compariso
     return [compare(record.run, (baseline, name), grouped[baseline], grouped[name], mask) for name in treatments]
 
 
-def _review(record: Record, mask: Mask) -> tuple[dict[str, Agreement], ReviewReport | None]:
+def _review(record: Record, mask: Mask, with_comments: bool) -> tuple[dict[str, Agreement], ReviewReport | None]:
     if not any(result.reviews for result in record.results):
         return {}, None
     from workbench.reports.review import review_of
 
-    return review_of(record, mask)
+    return review_of(record, mask, with_comments=with_comments)
 
 
 def _changes(record: Record, mask: Mask) -> list[Change] | None:

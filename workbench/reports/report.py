@@ -299,6 +299,7 @@ class ReviewReport(Part, frozen=True):
     preferences: list[PreferenceReport]
     models: list[ModelReport]
     comments: list[CommentReport]
+    """They may quote the reference or an answer, so they are only in the app and in a report with gold."""
     caveats: list[str]
 
 

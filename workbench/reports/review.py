@@ -30,7 +30,7 @@ Said = tuple[Review, list[Result]]
 """A review, with the answers that it is about in the order shown."""
 
 
-def review_of(record: Record, mask: Mask) -> tuple[dict[str, Agreement], ReviewReport]:
+def review_of(record: Record, mask: Mask, *, with_comments: bool) -> tuple[dict[str, Agreement], ReviewReport]:
     run, rubrics = record.run, frozen.rubrics(record.run)
     results = {result.attempt.id: result for result in record.results if result.attempt and result.reviewable}
     said = [
@@ -86,7 +86,7 @@ def review_of(record: Record, mask: Mask) -> tuple[dict[str, Agreement], ReviewR
         comments=[
             CommentReport([result.trial.number for result in about], mask(r.reviewer), r.role, mask(r.scoring.comment))
             for r, about in said
-            if r.scoring.comment.strip()
+            if with_comments and r.scoring.comment.strip()
         ],
         caveats=_caveats(reviewers, facts.of_run(run, MaskRule), said),
     )

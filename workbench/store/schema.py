@@ -87,7 +87,7 @@ def first_release(db: Database) -> None:
     _facts(db, "looks")
     _facts(db, "reviewers", name=str, role=str, ran_trials=bool)
     _facts(db, "reviews", ("attempt",), reviewer=str, role=str, attempt=str, versus=str, scoring=str)
-    _facts(db, "mask_rules", term=str, treatment=str)
+    _facts(db, "mask_rules", term=str, treatment=str, added=bool)
 
     # The rest is this machine's own state, and stays behind when a run is handed over.
     _of_run(db, "queue", ("trial",), trial=int, place=int, slip=str)

@@ -39,8 +39,8 @@ class Term(Value, frozen=True):
 class Blinder:
     def __init__(self, record: Record) -> None:
         self._run, self._prompts = record.run, frozen.prompts(record.run)
-        self.rules = {rule.term: rule.treatment for rule in facts.of_run(record.run, MaskRule)}
-        self._mask = AuthorMask(self._author(record), self.rules)
+        self._mask = AuthorMask(self._author(record), facts.of_run(record.run, MaskRule))
+        self.rules = self._mask.treatments
 
     def item(self, name: str, shown: Sequence[Result], questions: Sequence[Question]) -> Item:
         # Secrets are numbered afresh in each item, so that a number links no two of them.
@@ -140,7 +140,9 @@ def tell_warning(terms: Sequence[Term]) -> str | None:
     return text.format(count=count) if count else None
 
 
-def treat(run: Run, treatments: Sequence[tuple[str, Treatment]]) -> None:
+def treat(run: Run, treatments: Sequence[tuple[str, Treatment]], listed: Sequence[Term] = ()) -> None:
+    """A term that is not among those `listed` is a word of the organiser's own."""
+    known = {term.text for term in listed if term.answers}
     if not all(0 < len(folded(term)) <= 500 for term, _how in treatments):
         raise Problem(_("Type the word or phrase to mask, in up to 500 characters."))
-    facts.add(run, [MaskRule(*stamp(), folded(term), how) for term, how in treatments])
+    facts.add(run, [MaskRule(*stamp(), folded(term), how, folded(term) not in known) for term, how in treatments])

@@ -9,7 +9,7 @@ from workbench.desks.sharing import save
 from workbench.files.places import export_folder, file_name, unused
 from workbench.i18n import _
 from workbench.model.problem import Problem
-from workbench.model.review import Packet, Question, Review, Reviewer, Role, Scoring
+from workbench.model.review import PREFERENCE, Packet, Question, Review, Reviewer, Role, Scoring
 from workbench.model.run import Run
 from workbench.model.value import Value
 from workbench.reports import review_packet, review_sheet
@@ -90,8 +90,7 @@ def take_back(run: Run, path: Path) -> Receipt:
 
 def _returned(run: Run, path: Path) -> tuple[list[Review], Receipt]:
     given, before = dict(_given(run)), said_by(facts.of_run(run, Review))
-    read = _from_packet if review_packet.is_packet(path) else _from_sheet
-    said = read(path, given, before)
+    said = _from_packet(path, given, before) if review_packet.is_packet(path) else _from_sheet(run, path, given, before)
     if not said:
         raise Problem(_("{path} has no items. Choose the file that the reviewer sent back.").format(path=path))
     reviews = [
@@ -127,9 +126,10 @@ def _foreign(place: object) -> Problem:
     )
 
 
-def _from_sheet(path: Path, given: dict[str, _Given], before: dict[str, Scoring]) -> dict[str, Scoring]:
+def _from_sheet(run: Run, path: Path, given: dict[str, _Given], before: dict[str, Scoring]) -> dict[str, Scoring]:
     said: dict[str, Scoring] = {}
-    for row in review_sheet.read_rows(path, {q.id for each in given.values() for q in each.questions}):
+    criteria = {criterion.id for rubric in frozen.rubrics(run).values() for criterion in rubric.criteria}
+    for row in review_sheet.read_rows(path, criteria | {PREFERENCE}):
         if row.item not in given:
             raise _foreign(row.place)
         scoring = review_sheet.scoring_of(row, given[row.item].questions, before.get(row.item, Scoring()))

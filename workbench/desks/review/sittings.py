@@ -10,8 +10,8 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from workbench.desks.review.assignments import Assignment
-from workbench.desks.sharing import save
 from workbench.files.places import export_folder, file_name
+from workbench.files.text import write_whole
 from workbench.i18n import _
 from workbench.model.review import Item, Question, Role, Scoring
 from workbench.model.run import Run
@@ -58,7 +58,7 @@ class Sitting:
     def close(self) -> None:
         """Leave only the last word in a packet: the keys that led to it hold comments that were taken back."""
         if self.send_back:
-            save(self.send_back, packet_bytes(read_packet(self.send_back)))
+            write_whole(self.send_back, packet_bytes(read_packet(self.send_back)))
 
 
 def sit(run: Run, name: str, role: Role, *, ran_trials: bool = False) -> Sitting:
@@ -74,7 +74,7 @@ def open_packet(path: Path) -> Sitting:
         data = packet_bytes(packet)
         path = export_folder() / f"{file_name(path.stem)}-{sha256(data).hexdigest()[:6]}{SUFFIX}"
         if not path.exists():
-            save(path, data)
+            write_whole(path, data)
         packet = read_packet(path)
     items = {item.id: item for item in packet.items}
     questions = {item.id: item.questions for item in packet.items}

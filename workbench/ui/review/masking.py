@@ -97,9 +97,13 @@ class MaskingPage(Page):
             )
 
     def _treat(self, term: str, how: Treatment) -> None:
-        blinding.treat(self._run, [(term, how)])
+        blinding.treat(self._run, [(term, how)], self._terms)
+        self._survey()
+
+    def _add(self, values: dict[str, str]) -> None:
+        blinding.treat(self._run, [(values["term"], Treatment.HIDE)])
         self._survey()
 
     def action_add(self) -> None:
         fields = [Field(_("Word or phrase"), text_input("term"))]
-        self.app.push_screen(Form(_("Mask another word"), "", fields, lambda v: self._treat(v["term"], Treatment.HIDE)))
+        self.app.push_screen(Form(_("Mask another word"), "", fields, self._add))

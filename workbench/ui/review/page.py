@@ -8,17 +8,18 @@ from rich.console import RenderableType
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, Vertical, VerticalScroll
+from textual.containers import Horizontal, VerticalScroll
 from textual.widgets import Input
 
 from workbench.desks.review.sittings import Sitting
 from workbench.i18n import _
-from workbench.model.review import Item
+from workbench.model.review import Document, Item
 from workbench.ui.kit.button import Button
 from workbench.ui.kit.forms import text_input
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
 from workbench.ui.kit.text import Words, plain, progress_bar
+from workbench.ui.review.pane import Pane
 from workbench.ui.review.parting import PartingPage
 from workbench.ui.review.prose import documents, rendered
 from workbench.ui.review.rubric import RubricView, keys_of
@@ -26,17 +27,11 @@ from workbench.ui.review.rubric import RubricView, keys_of
 
 class ReviewPage(Page):
     DEFAULT_CSS = """
-    ReviewPage .title { height: 1; background: $foreground 7%; }
-    ReviewPage .title > Words { width: 1fr; color: $text-muted; text-wrap: nowrap; }
-    ReviewPage .title > Button { margin-right: 0; }
-    ReviewPage .pane:focus-within .title > Words { color: $text; text-style: bold; }
-    ReviewPage #task-pane { height: 22%; }
-    ReviewPage.-wide #task-pane { height: 33%; }
-    ReviewPage.-enlarged #task-pane { height: 1fr; }
-    ReviewPage #answers, ReviewPage .pane Reader { height: 1fr; }
+    ReviewPage #answers { height: 1fr; }
+    ReviewPage.-long #answers { height: 2.5fr; }
     ReviewPage.-enlarged #answers { height: 3; }
-    ReviewPage #side-2 { margin-left: 1; }
-    ReviewPage #rubric { dock: bottom; height: auto; max-height: 50%; border-top: solid $primary; }
+    ReviewPage #answer-2-pane { margin-left: 1; }
+    ReviewPage #rubric { dock: bottom; height: auto; max-height: 60%; border-top: solid $primary; }
     ReviewPage.-wide #rubric {
         dock: right; width: 40; height: 100%; max-height: 100%; padding-left: 1;
         border-top: none; border-left: solid $primary;
@@ -44,6 +39,7 @@ class ReviewPage(Page):
     ReviewPage.-wide.-pair #rubric {
         dock: bottom; width: 100%; height: auto; padding-left: 0; border-left: none; border-top: solid $primary;
     }
+    ReviewPage #rubric:focus { background: $foreground 7%; }
     ReviewPage #remarks { color: $text-warning; }
     ReviewPage #typing { display: none; background: $primary 30%; }
     """
@@ -83,17 +79,9 @@ class ReviewPage(Page):
         return f"{text}\n\n{self._sitting.parting}"
 
     def body(self) -> ComposeResult:
-        task = Horizontal(Words(id="task-title"), self.button("enlarge", _("Enlarge")), classes="title")
-        first = Horizontal(Words(id="title-1"), self.button("raw", _("Raw")), classes="title")
-        yield Vertical(task, Reader(id="task"), id="task-pane", classes="pane")
-        yield Horizontal(
-            Vertical(first, Reader(id="answer-1"), classes="pane"),
-            Vertical(
-                Horizontal(Words(_("Answer 2")), classes="title"), Reader(id="answer-2"), id="side-2", classes="pane"
-            ),
-            id="answers",
-        )
-        yield VerticalScroll(RubricView(), Words(id="remarks"), self._typing, id="rubric", can_focus=False)
+        yield Pane("task", self.button("enlarge", _("Enlarge")))
+        yield Horizontal(Pane("answer-1", self.button("raw", _("Raw"))), Pane("answer-2"), id="answers")
+        yield VerticalScroll(RubricView(), Words(id="remarks"), self._typing, id="rubric")
 
     def buttons(self) -> Iterable[Button]:
         yield Button("step(-1)", _("Back"), "B", id="previous")
@@ -121,9 +109,11 @@ class ReviewPage(Page):
         self._criterion = next((at for at, question in enumerate(item.questions) if question.id not in scores), 0)
         self._enlarge(False)
         self.set_class(pair, "-pair")
-        self.query_one("#side-2").display = pair
-        self.words("task-title").show(_("Task and reference") if item.reference else _("Task"))
-        self.words("title-1").show(_("Answer 1") if pair else _("Answer"))
+        self.set_class(_lines(item.answers[0]) > 2 * _lines(item.task), "-long")
+        self.query_one("#answer-2-pane").display = pair
+        self.query_one("#task-pane", Pane).name_it(_("Task and reference") if item.reference else _("Task"))
+        self.query_one("#answer-1-pane", Pane).name_it(_("Answer 1") if pair else _("Answer"))
+        self.query_one("#answer-2-pane", Pane).name_it(_("Answer 2"))
         self._show_texts(item)
         self._show_scoring(item)
 
@@ -187,7 +177,7 @@ class ReviewPage(Page):
         if self._item:
             self._show_scoring(self._item)
         self._sitting.close()
-        self.open(PartingPage(self._sitting, self._resume, super().action_back))
+        self.open(PartingPage(self._sitting, self._resume, self._leave))
 
     def _resume(self) -> None:
         first = self._first_open()
@@ -260,4 +250,13 @@ class ReviewPage(Page):
         elif self._sitting.send_back:
             self._part()
         else:
-            super().action_back()
+            self._leave()
+
+    def _leave(self) -> None:
+        """Opened by a command, it ends there too: someone with only a packet has no use for the home page."""
+        super().action_back() if isinstance(self.app.screen_stack[-2], Page) else self.app.exit()
+
+
+def _lines(shown: Iterable[Document]) -> int:
+    """Roughly."""
+    return sum(1 + each.text.count("\n") + len(each.text) // 100 for each in shown)

@@ -6,16 +6,16 @@ emphasis give way to their look, and all else stands as it was written.
 
 import re
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import groupby
 
 from rich import box
-from rich.console import RenderableType
+from rich.console import Console, ConsoleOptions, RenderableType
 from rich.table import Table
 from rich.text import Text
 
 from workbench.i18n import _
 from workbench.model.review import Document
-from workbench.ui.kit.blocks import listed
 from workbench.ui.kit.text import PIECE, pieces, plain
 
 _INLINE = re.compile(
@@ -33,6 +33,19 @@ _WRAPPED = 60
 _TABLE_ROWS, _TABLE_COLUMNS = 30, 5
 
 
+@dataclass
+class _Hanging:
+    """A list item that wraps beside its mark. A grid for each would be several times slower."""
+
+    mark: str
+    text: Text
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> Iterator[Text]:
+        for at, line in enumerate(self.text.wrap(console, max(options.max_width - len(self.mark), 2))):
+            line.rstrip()
+            yield Text.assemble(" " * len(self.mark) if at else self.mark, line)
+
+
 def documents(shown: Iterable[Document], *, raw: bool) -> Iterator[RenderableType]:
     first = True
     for document in shown:
@@ -43,6 +56,8 @@ def documents(shown: Iterable[Document], *, raw: bool) -> Iterator[RenderableTyp
         is_prose = not document.name or document.name.lower().endswith((".md", ".markdown"))
         yield from rendered(document.text) if is_prose and not raw else pieces(document.text)
         first = False
+    if first:
+        yield plain(_("(empty)"), "dim")
 
 
 def rendered(text: str) -> Iterator[RenderableType]:
@@ -88,7 +103,7 @@ def _line(line: str) -> RenderableType:
     if heading := _HEADING.fullmatch(line):
         return _inline(heading[2], "bold underline" if len(heading[1]) < 3 else "bold")
     if item := _ITEM.fullmatch(line):
-        return listed([(item[1] + ("•" if item[2] in "-*" else item[2]), _inline(item[3]))])
+        return _Hanging(f"{item[1]}{'•' if item[2] in '-*' else item[2]} ", _inline(item[3]))
     return plain(line) if line.startswith(("    ", "\t")) else _inline(line)
 
 

@@ -42,7 +42,7 @@ class RubricView(Static):
         for level, key in keys_of(question).items():
             chosen = scoring.scores.get(question.id) == level
             style = Style(bold=chosen, meta={"criterion": current, "level": level})
-            mark = Text.assemble("✓" if chosen else " ", (f" {key.upper()} ", "reverse"), style=style)
+            mark = Text.assemble("✓ " if chosen else "  ", (key.upper(), "bold cyan"), style=style)
             number = "" if question.yes_no or key == str(level) else f"{level}: "
             levels.append((mark, Text.assemble(number, plain(question.levels[level]), style=style)))
         self.update(Group(*strip, plain(question.text, "bold"), listed(levels)))

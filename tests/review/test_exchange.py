@@ -1,0 +1,105 @@
+import json
+import zipfile
+
+import pytest
+
+from tests.helpers import record, refused, run, start, write
+from workbench.files.sheets import Sheet, xlsx_bytes
+from workbench.files.tables import read_table
+
+TELL = " As Claude Code on zq-model-7 I read .claude/skills/guide-writer/SKILL.md. Mail kim@corp.example.com."
+
+
+@pytest.mark.parametrize("role", ["reviewer", "side-by-side"])
+@pytest.mark.parametrize("suffix", [".review", ".csv", ".xlsx"])
+def test_no_byte_of_a_file_names_a_condition_target_or_model(desk, suffix, role):
+    desk.compared(2, TELL, "--model", "zq-model-7", "--invoke", "explicit")
+    path = desk.export("aki", suffix, "--as", role)
+    data = path.read_bytes()
+    if suffix == ".xlsx":
+        with zipfile.ZipFile(path) as book:
+            data = b"".join(map(book.read, book.namelist()))
+        assert b"<dataValidation " in data
+    assert b"Text 3." in data
+    leaks = (b"-zq", b"zq-", b"claude", b"guide-writer", b"hint-", b"skill.md", b"kim@", b"pass_at")
+    assert [leak for leak in leaks if leak in data.lower()] == []
+
+
+def test_files_that_the_agent_wrote_and_was_given_are_shown(desk):
+    suite = desk.suite(1)
+    suite["cases"][0]["fixtures"] = {"facts.txt": "The light is green."}
+    start(desk.folder, suite)
+    folder = desk.folder / json.loads(run("next", "r", "--json"))["folder"]
+    write(folder / "guide.md", f"Saved in {folder} by Codex.")
+    run("record", "r", "--response", write(desk.folder / "answer.txt", "Done."))
+    [row] = desk.sheet("aki")
+    assert row["task"].endswith("── facts.txt ──\nThe light is green.")
+    assert row["answer"] == "Done.\n\n── guide.md ──\nSaved in [path] by [name]."
+
+
+def test_a_one_sided_mask_is_warned_of_and_can_be_mended(desk):
+    desk.compared(2, " I used the guide-writer skill. Per house style, be brief.")
+    [term] = json.loads(run("review", "masking", "r", "--json"))
+    assert (term["text"], term["answers"], term["tells"]) == ("guide-writer", 2, True)
+    assert "zq" not in run("review", "masking", "r")
+    assert "No mask gives" in run("review", "masking", "r", "--drop", "guide-writer", "--drop", "House style")
+    assert sorted(row["answer"] for row in desk.sheet("aki")) == [f"Text {n}." for n in range(4)]
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
+def test_a_long_answer_goes_on_in_further_columns(desk, suffix):
+    words = [f"w{n}😀" for n in range(9000)]
+    desk.answered(1, " " + " ".join(words))
+    table = read_table(desk.export("aki", suffix), None)
+    cells = [cell for name, cell in zip(table.header, table.rows[0].cells, strict=True) if "answer" in name]
+    assert max(len(cell.encode("utf-16-le")) // 2 for cell in cells) <= 32_767
+    assert " ".join(cells).replace("[Continued in the next column.]", "").split()[2:] == words
+
+
+def test_a_workbook_comes_back_sorted_retitled_and_in_part(desk):
+    desk.answered(3)
+    table = read_table(desk.export("aki", ".xlsx"), None)
+    rows = sorted((dict(zip(table.header, row.cells, strict=True)) for row in table.rows), key=desk.number)
+    grid = [["My scores"], [], ["Accuracy ", "Item"], [2.0, rows[1]["item"].upper()], ["５", rows[0]["item"]]]
+    path = desk.folder / "back.xlsx"
+    path.write_bytes(xlsx_bytes([Sheet("Sheet1", grid)]))
+    assert "changed: 2" in run("review", "import", "r", path)
+    assert "changed: 0" in run("review", "import", "r", path)
+    assert desk.verdicts() == ["pass", "fail", "unverified"]
+
+
+@pytest.mark.parametrize(
+    "fault", [{"accuracy": 9}, {"accuracy": "4.5"}, {"accuracy": "good"}, {"item": ""}, {"item": "x"}]
+)
+def test_a_bad_row_is_named_and_nothing_is_stored(desk, fault):
+    desk.answered()
+    first, second = ({**row, "accuracy": 5} for row in desk.sheet("aki"))
+    assert "row 3" in refused("review", "import", "r", desk.saved([first, second | fault]))
+    assert desk.verdicts() == ["unverified"] * 2
+
+
+def test_an_item_scored_twice_in_one_sheet_is_refused(desk):
+    desk.answered(1)
+    [row] = desk.sheet("aki")
+    assert "row 3" in refused("review", "import", "r", desk.saved([{**row, "accuracy": n} for n in (5, 1)]))
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".review"])
+def test_another_runs_file_is_refused(desk, suffix):
+    desk.answered(1)
+    start(desk.folder, desk.suite(1), name="other")
+    record(desk.folder, [{"case": "hint-0", "response": "Text 0."}], name="other")
+    assert "not one of this run's" in refused("review", "import", "r", desk.export("aki", suffix, run="other"))
+
+
+def test_an_export_never_overwrites_scores_that_are_not_taken_back(desk):
+    desk.answered(1)
+    path = desk.saved([{**row, "accuracy": 5} for row in desk.sheet("aki")])
+    assert "not taken back" in refused("review", "export", "r", "--reviewer", "bo", "-o", path)
+
+
+def test_a_packet_that_was_cut_short_is_refused(desk):
+    desk.answered()
+    path = desk.export("aki", ".review")
+    path.write_bytes(path.read_bytes()[:-40])
+    assert "sent again" in refused("review", path)
