@@ -40,6 +40,7 @@ def test_gold_that_can_be_copied_is_warned_of_but_not_quoted(tmp_path, case, pla
         ({"expected": {"ok": True, "total": 4}}, {"failure_answer": {"total": 4, "ok": True}}),
         ({"expected": "Cannot add that today", "kind": "invalid"}, {}),
         ({"expected": "Approved"}, {}),
+        ({"input": "Sum the Tokyo office.", "must_find": ["Tokyo office", "9 people"]}, {}),
         ({"input": "2 and 0", "expected": 2}, {}),
         ({"input": "a tenth of 14000", "expected": 1400}, {}),
     ],

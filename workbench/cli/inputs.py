@@ -49,7 +49,7 @@ def cases_command(suite: Path, skill: Path | None, output: Path | None, as_json:
                 "sheet": understood.sheet,
                 "columns": understood.columns,
                 "rules_without_case": [rule.id for rule in understood.coverage.untested],
-                "missing_kinds": understood.coverage.missing_kinds,
+                "missing_kinds": list(understood.coverage.missing_kinds),
             }
         )
         return

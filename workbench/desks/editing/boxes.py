@@ -26,7 +26,7 @@ class Box(Value, frozen=True):
 
 
 _PHRASES, _PATTERNS = N_("phrases, one a line"), N_("regular expressions, one a line")
-_NAMES, _NAMES_OR_NONE = N_("names, with commas between"), N_("names with commas between, or [] for none")
+_NAMES, _NAMES_OR_NONE = N_("names, with commas between"), N_("names with commas between, or the word none")
 
 CASE = {
     "rules": Box(Holds.TICKS, N_("Rule to test")),
@@ -42,7 +42,7 @@ CASE = {
     "expected_reads": Box(Holds.TICKS, N_("Must read"), N_("files of the skill")),
     "forbidden_actions": Box(Holds.NAMES, N_("Must not try"), N_("write_file, network, read_secret or a tool's name")),
     "tolerance": Box(Holds.WORD, N_("Tolerance"), N_("how far a number may be off, such as 0.01")),
-    "any_order": Box(Holds.NAMES, N_("In any order"), N_("* for every list, or the keys of some")),
+    "any_order": Box(Holds.NAMES, N_("In any order"), N_("yes for every list, or the keys of some")),
     "rubric": Box(Holds.CHOICE, N_("Rubric"), N_("what reviewers score the answer by")),
     "reference": Box(Holds.TEXT, N_("Model answer"), N_("shown to reviewers")),
     "expected_skills": Box(Holds.NAMES, N_("Must load"), _NAMES_OR_NONE),

@@ -1,7 +1,7 @@
 """What makes a sound case a poor test: gold that the agent can copy, or none at all. No warning quotes gold."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
 from workbench.desks.editing.coverage import has_gold
@@ -37,7 +37,10 @@ class _Text:
     def _values(self) -> set[Hashable]:
         return {identity(piece.value) for piece in search(self._text).pieces}
 
-    def holds(self, gold: Json) -> bool:
+    def holds(self, parts: Sequence[Json]) -> bool:
+        return all(map(self._holds, parts))
+
+    def _holds(self, gold: Json) -> bool:
         """Text comes folded. Whole words only count, so that 1400 is not found in 14000."""
         if isinstance(gold, str):
             return self._words.issuperset(_WORD.findall(gold)) and gold in self._folded
@@ -67,19 +70,21 @@ class Cautions:
                 message = _("The right answer stands in the skill's {file}, so the AI can copy it. Try another input.")
                 yield message.format(file=name)
                 break
-        for name in case.gold.reads + case.without_files if self._skill else ():
-            if self._skill and not any(f"{file}/".startswith(f"{name}/") for file in self._skill.files):
-                yield _("It names a file that the skill does not have.")
-                break
+        named = case.gold.reads + case.without_files
+        if self._skill and not all(any(f"{f}/".startswith(f"{name}/") for f in self._skill.files) for name in named):
+            yield _("It names a file that the skill does not have.")
 
-    def _telling(self, case: Case) -> Iterator[Json]:
-        """The parts of the gold that would give the answer away."""
+    def _telling(self, case: Case) -> Iterator[Sequence[Json]]:
+        """The ways to give the answer away. Phrases do so only all together: an input often holds some of them."""
         gold = case.gold
         texts = [gold.text, gold.reference]
         if gold.json and gold.json.startswith(("{", "[")):
-            yield from (value for value in readings(gold.json) if value and identity(value) not in self._declared)
+            yield from ([value] for value in readings(gold.json) if value and identity(value) not in self._declared)
         else:
-            texts.append(gold.json and gold.json.strip('"'))
-        for text in map(folded, filter(None, (*texts, *gold.must_find))):
-            if not _COMMON.fullmatch(text.rstrip(".。")) and text not in self._declared and text not in self._failure:
-                yield text
+            texts.append(gold.json)
+        for parts in (*([text] for text in texts if text), gold.must_find):
+            if any(map(self._is_telling, phrases := list(map(folded, parts)))):
+                yield phrases
+
+    def _is_telling(self, text: str) -> bool:
+        return not (_COMMON.fullmatch(text.rstrip(".。")) or text in self._declared or text in self._failure)

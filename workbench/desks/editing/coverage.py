@@ -26,13 +26,13 @@ KIND_EXAMPLES = {
 }
 WANTED = {Kind.NORMAL: 3, Kind.BOUNDARY: 1, Kind.INVALID: 1, Kind.MISSING_PREREQUISITE: 1}
 STEPS = (
-    N_("Tick the skill's rules: the sentences that say what must happen when."),
-    N_("Write a case for each rule, with an input that only this rule decides."),
-    N_("Write each right answer yourself, from the rule. Never copy the AI's."),
+    N_("Tick the sentences of the skill that are rules."),
+    N_("Write a case for each rule: an input that only this rule decides."),
+    N_("Work out each right answer from the rule. Never copy the AI's."),
     N_("Add the missing kinds of case."),
-    N_("If a case holds real names or data, put made-up ones in their place."),
-    N_("Run the cases on copies that each lack a rule, to see if they notice."),
-    N_("Run each case three times, in new conversations. One pass may be luck."),
+    N_("Replace any real names or data in the cases with made-up ones."),
+    N_("In a run, ask whether the cases would notice damage to the skill."),
+    N_("Run each case three times, each in a new conversation."),
 )
 
 
@@ -40,7 +40,8 @@ class Coverage(Value, frozen=True):
     cases: int
     rules: int
     untested: tuple[Rule, ...]
-    missing_kinds: tuple[Kind, ...]
+    missing_kinds: dict[Kind, int]
+    """How many more cases of each are wanted."""
     without_gold: int
 
 
@@ -55,7 +56,7 @@ def coverage_of(suite: Suite) -> Coverage:
         cases=len(suite.cases),
         rules=len(suite.rules),
         untested=tuple(rule for rule in suite.rules if rule.id not in tested),
-        missing_kinds=tuple(kind for kind, wanted in WANTED.items() if kinds[kind] < wanted),
+        missing_kinds={kind: wanted - kinds[kind] for kind, wanted in WANTED.items() if kinds[kind] < wanted},
         without_gold=sum(not has_gold(case, suite) for case in suite.cases),
     )
 
@@ -74,7 +75,7 @@ def summary(coverage: Coverage) -> Iterator[str]:
     text = _("Cases: {cases:,}. Rules with a case: {tested} of {rules}.")
     yield text.format(cases=coverage.cases, tested=coverage.rules - len(coverage.untested), rules=coverage.rules)
     if coverage.missing_kinds:
-        names = (_(KINDS[kind]) + (f" ×{WANTED[kind]}" if WANTED[kind] > 1 else "") for kind in coverage.missing_kinds)
+        names = (_(KINDS[kind]) + (f" ×{n}" if n > 1 else "") for kind, n in coverage.missing_kinds.items())
         yield _("Kinds still wanted: {kinds}").format(kinds=", ".join(names))
 
 

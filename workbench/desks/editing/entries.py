@@ -9,6 +9,7 @@ from typing import Any
 from workbench.desks.editing import answers
 from workbench.desks.editing.boxes import Box, Holds
 from workbench.files.data import Bare
+from workbench.files.tables import yes_or_no
 from workbench.files.text import read_bytes
 from workbench.i18n import _
 from workbench.model.limits import KEPT_FILE_BYTES
@@ -78,7 +79,9 @@ def value_of(key: str, entry: Entry, box: Box) -> Any:
             return text.strip()
         case Holds.ANSWER:
             return answers.meaning(text, _(box.label), approximate="tolerance" in entry.texts)
-        case Holds.NAMES if text.strip() == "[]":
+        case Holds.NAMES if key == "any_order" and (answer := yes_or_no(text.strip())) is not None:
+            return ["*"] if answer else None
+        case Holds.NAMES if text.strip().lower() in ("[]", "none", _("none")):
             return []
         case Holds.LINES | Holds.TICKS | Holds.NAMES:
             items = _COMMAS.split(text) if box.holds is Holds.NAMES else text.split("\n")
@@ -101,7 +104,7 @@ def _spellings(key: str) -> tuple[str, ...]:
 
 def _text(value: Any, box: Box) -> str:
     if isinstance(value, list) and box.holds is Holds.NAMES:
-        return ", ".join(map(as_text, value)) or "[]"
+        return ", ".join(map(as_text, value)) or _("none")
     if isinstance(value, list) and box.holds in (Holds.LINES, Holds.TICKS):
         return "\n".join(map(as_text, value))
     if box.holds is Holds.ANSWER and isinstance(value, Bare):

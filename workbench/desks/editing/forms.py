@@ -27,8 +27,6 @@ class Remarks(Value, frozen=True):
     fault: str = ""
     warnings: tuple[str, ...] = ()
     prompt: str = ""
-    may_be_text: bool = False
-    """The right answer looks like JSON, though its author may mean these very letters."""
 
 
 def new_case(book: Book) -> Form:
@@ -36,8 +34,10 @@ def new_case(book: Book) -> Form:
     coverage, texts = book.coverage, {}
     if coverage.untested:
         texts["rules"] = coverage.untested[0].id
-    elif coverage.missing_kinds and coverage.missing_kinds[0] is not Kind.NORMAL:
-        texts["kind"] = coverage.missing_kinds[0].value
+    elif (kind := next(iter(coverage.missing_kinds), Kind.NORMAL)) is not Kind.NORMAL:
+        texts["kind"] = kind.value
+        if kind is Kind.MISSING_PREREQUISITE and book.frame.failure_answer:
+            texts["expected"] = book.frame.failure_answer
     return Form(Entry(texts), Entry(texts))
 
 
@@ -95,12 +95,12 @@ def options(book: Book, key: str, typed: str) -> dict[str, str]:
     return known | {value: value for value in typed.split("\n") if value and value not in known}
 
 
+def may_be_text(entry: Entry) -> bool:
+    """Does the right answer look like JSON, though its author may mean these very letters?"""
+    return answers.is_read_as_json(entry.texts.get("expected", ""))
+
+
 def remarks(book: Book, form: Form) -> Remarks:
-    may_be_text = answers.is_read_as_json(form.entry.texts.get("expected", ""))
-    return replace(_remarks(book, form), may_be_text=may_be_text)
-
-
-def _remarks(book: Book, form: Form) -> Remarks:
     entry, reading = form.entry, ""
     try:
         if form.settings:

@@ -86,33 +86,36 @@ class CasePage(FormPage):
 
     def remark(self, remarks: forms.Remarks) -> None:
         if "expected" in self.shown:
-            self.words("reading").show(plain(remarks.reading, "green"))
-            self._exact.display = self._exact.value or remarks.may_be_text
+            self.words("reading").show(remarks.reading)
+            self._exact.display = self._exact.value or forms.may_be_text(self.entry())
         self.words("remarks").show(Text("\n").join(_lines(remarks)))
 
-    def on_select_changed(self, event: Select.Changed) -> None:
+    async def on_select_changed(self, event: Select.Changed) -> None:
         if event.select.id == "kind":
             for key in forms.for_kind(str(event.value)):
-                self._show_box(key)
+                await self._show_box(key)
 
     def action_add_box(self) -> None:
-        hidden = ((key, box) for key, box in CASE.items() if key not in self.shown)
-        if entries := [(f"{_(box.label)}: {_(box.hint)}", partial(self._go_to_box, key)) for key, box in hidden]:
+        entries = [
+            (f"{_(box.label)}: {_(box.hint)}", partial(self.call_later, self._go_to_box, key))
+            for key, box in CASE.items()
+            if key not in self.shown
+        ]
+        if entries:
             self.menu(_("Add to this case"), entries)
 
-    def _show_box(self, key: str) -> None:
+    async def _show_box(self, key: str) -> None:
         if key not in self.shown:
             order = list(CASE)
             following = next(other for other in order[order.index(key) :] if other in self.shown)
             self.shown.add(key)
-            self.query_one("#boxes").mount(self.made(key).add_class(f"box-{key}"), before=f".box-{following}")
+            await self.query_one("#boxes").mount(self.made(key).add_class(f"box-{key}"), before=f".box-{following}")
 
-    def _go_to_box(self, key: str) -> None:
-        self._show_box(key)
-        target = f"TextBox#{key}, .box-{key} Select, .box-{key} Button"
-        self.call_after_refresh(lambda: self.query(target).first().focus())
+    async def _go_to_box(self, key: str) -> None:
+        await self._show_box(key)
+        self.query(f"TextBox#{key}, .box-{key} Select, .box-{key} Button").first().focus()
         if isinstance(self.holders.get(key), Ticks):
-            self.call_after_refresh(self.action_tick, key)
+            self.action_tick(key)
 
     def action_tick(self, key: str) -> None:
         ticks = self.query_one(f".box-{key}", Ticks)

@@ -1,19 +1,26 @@
 """The ways into the editor and the preview."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
+from typing import Generic, TypeVar
+
+from textual.app import ComposeResult
 
 from workbench.desks import inputs
 from workbench.desks.editing import memory, opening
 from workbench.desks.editing.book import Book
 from workbench.i18n import _
+from workbench.model.problem import Problem
 from workbench.ui.editor.overview import SuitePage
 from workbench.ui.editor.preview import PreviewPage
-from workbench.ui.kit.dialogs import Confirm, Notice
+from workbench.ui.kit.button import Button
 from workbench.ui.kit.files import Picker
 from workbench.ui.kit.forms import PathInput
 from workbench.ui.kit.page import Page
+from workbench.ui.kit.text import Words, plain
+
+T = TypeVar("T")
 
 
 def edit_cases(
@@ -28,44 +35,90 @@ def see_cases(page: Page, suite: Path) -> None:
     page.open(PreviewPage(suite, next((field.path for field in page.query("#skill").results(PathInput)), None)))
 
 
+class _Passage(Page, Generic[T]):
+    """A job gets a page of its own, because the page below has jobs too, and only a page's latest job counts."""
+
+    AUTO_FOCUS = "#actions Button"
+
+    def __init__(self, job: Callable[[], T], then: Callable[["_Passage[T]", T], object]) -> None:
+        super().__init__()
+        self._first_job, self._then = job, then
+        self._copy: Callable[[], T] | None = None
+
+    def heading(self) -> str:
+        return _("Write or edit cases")
+
+    def help(self) -> str:
+        return _("Cases can be written here, in a spreadsheet, or brought from another tool.")
+
+    def body(self) -> ComposeResult:
+        yield Words(id="outcome", classes="gap")
+
+    def buttons(self) -> Iterable[Button]:
+        copy = self.button("copy", _("Edit a copy"), primary=True)
+        copy.display = False
+        yield copy
+        yield self.button("back", _("Back"))
+
+    def on_mount(self) -> None:
+        self._do(self._first_job)
+
+    def _do(self, job: Callable[[], T]) -> None:
+        self.work(job, partial(self._then, self), self._refused)
+
+    def _refused(self, problem: Problem) -> None:
+        self.words("outcome").show(plain(f"! {problem}", "bold red"))
+
+    def offer_copy(self, name: str, job: Callable[[], T]) -> None:
+        text = _("{name} is a spreadsheet or another tool's file. You can edit a copy, and it stays as it is.")
+        self.words("outcome").show(text.format(name=name))
+        self._copy = job
+        self.query("#copy").set(display=True).focus()
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        """A dialog that opened meanwhile would give up its place to the next page."""
+        return action != "help" or not self.busy
+
+    def action_copy(self) -> None:
+        if self._copy and not self.busy:
+            self._do(self._copy)
+
+
 class _WayIn:
     def __init__(self, page: Page, skill: Path | None, then: Callable[[Path], object] | None) -> None:
         self._page, self._skill, self._then = page, skill, then
 
     def offer(self) -> None:
-        page = self._page
-        recent = [
-            (_("Go on with {name}").format(name=p.name), partial(self.edit, p)) for p in memory.recent(self._skill)
-        ]
+        recent = memory.recent(self._skill)
         entries: list[tuple[str, Callable[[], object]]] = [
-            *recent,
+            *((_("Go on with {name}").format(name=path.name), partial(self.edit, path)) for path in recent),
             (_("Write new cases here, step by step"), self._begin),
-            (_("Edit a file of cases…"), lambda: page.ask(Picker(_("Choose a file")), self.edit)),
-            (
-                _("See how a file of cases is read…"),
-                lambda: page.ask(Picker(_("Choose a file")), partial(see_cases, page)),
-            ),
+            (_("Edit a file of cases…"), partial(self._pick, self.edit)),
+            (_("See how a file of cases is read…"), partial(self._pick, partial(see_cases, self._page))),
             (_("Save a spreadsheet to fill in"), partial(self._save, "cases.xlsx", self._then)),
             (_("Save another file to start from…"), self._offer_files),
         ]
-        page.menu(_("Write or edit cases"), entries)
+        self._page.menu(_("Write or edit cases"), entries)
+
+    def _pick(self, then: Callable[[Path], object]) -> None:
+        self._page.ask(Picker(_("Choose a file")), then)
 
     def _offer_files(self) -> None:
-        labels = {"cases.csv": _("A CSV sheet to fill in"), "suite.schema.json": _("The JSON Schema, for text editors")}
+        labels = {"cases.csv": _("A CSV sheet to fill in"), "suite-schema.json": _("The JSON Schema, for text editors")}
         labels |= {f"{name}.yaml": _("A scorecard or rubric: {name}").format(name=name) for name in inputs.scorecards()}
         self._page.menu(_("Save"), [(label, partial(self._save, name, None)) for name, label in labels.items()])
 
     def _save(self, name: str, then: Callable[[Path], object] | None) -> None:
-        def saved(path: Path) -> None:
+        def saved(passage: Page, path: Path) -> None:
+            passage.words("outcome").show(_("Saved {path}").format(path=path))
             if then:
                 then(path)
-            self._page.app.push_screen(Notice(_("Save"), _("Saved {path}").format(path=path)))
 
-        self._page.work(partial(inputs.save_template, name), saved)
+        self._page.open(_Passage(partial(inputs.save_template, name), saved))
 
     def _begin(self) -> None:
         def create(skill: Path) -> None:
-            self._page.work(partial(opening.create, skill), self._show)
+            self._page.open(_Passage(partial(opening.create, skill), self._show))
 
         if self._skill:
             create(self._skill)
@@ -73,18 +126,16 @@ class _WayIn:
             self._page.ask(Picker(_("Choose the skill's folder"), folders=True), create)
 
     def edit(self, suite: Path) -> None:
-        def opened(book: Book | None) -> None:
+        def opened(passage: _Passage[Book | None], book: Book | None) -> None:
             if book:
-                self._show(book)
-                return
-            text = _("{name} is a spreadsheet or another tool's file. You can edit a copy, and it stays as it is.")
-            copy = partial(self._page.work, partial(opening.open_copy, suite, self._skill), opened)
-            self._page.ask(Confirm(suite.name, text.format(name=suite.name), _("Edit a copy")), lambda yes: copy())
+                self._show(passage, book)
+            else:
+                passage.offer_copy(suite.name, partial(opening.open_copy, suite, self._skill))
 
-        self._page.work(partial(opening.open_book, suite, self._skill), opened)
+        self._page.open(_Passage(partial(opening.open_book, suite, self._skill), opened))
 
-    def _show(self, book: Book) -> None:
-        self._page.open(SuitePage(book, self._hand_over if self._then else None))
+    def _show(self, passage: Page, book: Book) -> None:
+        passage.become(SuitePage(book, self._hand_over if self._then else None))
 
     def _hand_over(self, book: Book) -> None:
         if self._then and book.cases:

@@ -61,10 +61,13 @@ class FormPage(Page):
         return self.holders[key] if key in FRAMED or box.holds is Holds.TICKS else Field(label, self.holders[key])
 
     def entry(self) -> Entry:
-        return Entry({key: text for key, holder in self.holders.items() if (text := str(holder.value))})
+        # A Select has no value until it is mounted.
+        values = {key: holder.value for key, holder in self.holders.items() if isinstance(holder.value, str)}
+        return Entry({key: str(text) for key, text in (self._form.entry.texts | values).items() if text})
 
     def remark(self, remarks: forms.Remarks) -> None:
-        self.complain(remarks.fault) if remarks.fault else self.tell()
+        if remarks.fault:
+            self.complain(remarks.fault)
 
     @property
     def form(self) -> Form:
@@ -85,7 +88,8 @@ class FormPage(Page):
     def _paused(self) -> None:
         self._timer = None
         if not self._closing_form:
-            form = self.form
+            if (form := self.form).entry != self._kept:
+                self.tell()
             self.work(lambda: forms.remarks(self.book, form), self.remark)
             with self.guarded():
                 self._keep()
@@ -101,18 +105,20 @@ class FormPage(Page):
                 self._keep()
 
     def save(self, then: Callable[[], object], failed: Callable[[Problem], object] | None = None) -> None:
-        if self._closing_form:
-            return
         form, boxes, focused = self.form, self.query_one("#boxes"), self.focused
         self._closing_form = boxes.disabled = True
 
         def refused(problem: Problem) -> None:
             self._closing_form = boxes.disabled = False
             self.set_focus(focused)
+            self.remark(forms.Remarks())
             (failed or self.complain)(problem)
             self._keep()
 
         self.work(lambda: self.book.save(form), lambda saved: then(), refused)
+
+    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        return not self._closing_form
 
     def leave(self) -> None:
         Page.action_back(self)
@@ -121,10 +127,7 @@ class FormPage(Page):
         def failed(problem: Problem) -> None:
             self.ask(Confirm(_("This cannot be saved yet"), str(problem), _("Discard")), lambda yes: self.discard())
 
-        if self.touched:
-            self.save(self.leave, failed)
-        elif not self._closing_form:
-            self.discard()
+        self.save(self.leave, failed) if self.touched else self.discard()
 
     def discard(self) -> None:
         self._closing_form = True

@@ -3,11 +3,13 @@
 import re
 
 from textual import events
+from textual.content import Content
 from textual.widgets import TextArea
 
 from workbench.i18n import _
 from workbench.model.plain import visible
 from workbench.ui.kit import clipboard
+from workbench.ui.kit.page import Page
 from workbench.ui.terminal import CutPaste
 
 MOST_EDITABLE = 20_000
@@ -25,7 +27,7 @@ class TextBox(TextArea):
     """
 
     def __init__(self, value: str, hint: str = "", *, id: str | None = None, title: str = "") -> None:
-        super().__init__(placeholder=hint, id=id, compact=not title, highlight_cursor_line=False)
+        super().__init__(placeholder=Content(hint), id=id, compact=not title, highlight_cursor_line=False)
         self.set_class(bool(title), "boxed")
         self.border_title = title
         self.cursor_blink = False
@@ -44,10 +46,10 @@ class TextBox(TextArea):
 
     def on_paste(self, event: events.Paste) -> None:
         event.prevent_default().stop()
-        if isinstance(event, CutPaste):
-            self.app.bell()
-        else:
+        if not isinstance(event, CutPaste):
             self._paste(event.text)
+        elif isinstance(self.screen, Page):
+            self.screen.complain(_("The paste did not arrive whole. Paste it again."))
 
     def action_paste(self) -> None:
         """TextArea's own would paste the app's last copy."""
