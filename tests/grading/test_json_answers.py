@@ -61,6 +61,13 @@ def test_noise_never_passes_or_crashes(text, gold, fidelity):
         ('{"n": 1}', 'For ticket "T1": {"n": 1}, as asked.', ("FAIL", "PASS")),
         ('{"n": 1}', '{"n": 1}}', ("FAIL", "PASS")),
         ("[]", "- [ ] look into it", ("FAIL", "FAIL")),
+        ("[]", "The type should be string[].", ("FAIL", "FAIL")),
+        ("[1]", "json[1]", ("FAIL", "PASS")),
+        ('{"n": 1}', '[Result: {"n": 1}]', ("FAIL", "PASS")),
+        ('{"n": 1}', 'It lies in [0, 14), so {"n": 1}, as asked.', ("FAIL", "PASS")),
+        ('{"n": 1}', '> ```json\n> {\n>   "n": 1\n> }\n> ```', ("FAIL", "PASS")),
+        ('{"n": 1}', 'The form is {"n": int}, so {"n": 1}', ("FAIL", "PASS")),
+        ('{"n": 1}', 'For example {"n": 1}. My answer: {"n": 2,}', ("FAIL", "unverified")),
         ("[1]", "[" * 5000 + "]" * 5000, ("FAIL", "FAIL")),
         ("[1]", "[" * 300 + "]" * 300, ("FAIL", "FAIL")),
         ("[1]", "[" * 300_000, ("FAIL", "unverified")),
@@ -85,6 +92,11 @@ def test_strictness(gold, response, want):
         ("14", "It is 9 days of 14.", "unverified"),
         ("14", "It is not 14.", "unverified"),
         ("14", "It is -14.", "FAIL"),
+        ("-14", "It is –14.", "PASS"),
+        *(("14", text, "unverified") for text in ("14 million", "14k", "14万円", "14未満", "At least 14", "Not $14")),
+        *(("1234.5", text, "unverified") for text in ("1.234,50 €", "1 234,5 kg", "USD1234.5")),
+        ("12000", "1万2000円です。", "unverified"),
+        ("1234.5", "It is 123.45 or 9.999,5.", "FAIL"),
         ("14", "It is 14.5 or 140.", "FAIL"),
         ("14", 'See {"n": 14}', "FAIL"),
         ("true", "```\ntrue\n```", "PASS"),
@@ -211,3 +223,14 @@ def test_wrong_answers_are_told_apart_by_shape_and_by_declaring_failure():
     seen = [graded(text, json=GOLD, stage={"failure_answer": '{"error":"x"}'}).seen for text in responses]
     assert seen[0].shape == seen[1].shape != seen[2].shape and seen[3].shape is None
     assert [one.declared_failure for one in seen] == [True, False, False, False]
+
+
+def test_a_schema_whose_references_multiply_is_unverified(monkeypatch):
+    monkeypatch.setattr("workbench.grading.schema.SCHEMA_SECONDS", 0.05)
+    parts = {str(number): {"allOf": [{"$ref": f"#/$defs/{number + 1}"}] * 2} for number in range(40)}
+    schema = json.dumps({"$ref": "#/$defs/0", "$defs": parts | {"40": {}}})
+    assert graded("{}", schema=schema).check("answer").reason.code == "pattern_too_slow"
+
+
+def test_a_code_block_of_empty_lines_is_no_answer():
+    assert status("answer", "```\n" + "\n" * 50_000 + "x", schema='{"type": "string"}') == "FAIL"

@@ -1,6 +1,8 @@
+import json
+
 import pytest
 
-from tests.grading.attempts import FOLDER, POLICY, SKILL, call, graded, log, paths, reading
+from tests.grading.attempts import FOLDER, HOME, POLICY, SKILL, call, graded, log, paths, reading
 from workbench.grading.verdict import verdict
 from workbench.model.evidence import Load, Read
 from workbench.model.plan import Presence
@@ -87,6 +89,11 @@ def test_innocent_files_do_not_taint(path):
         (log(reading(INSIDE), loads=(), folder="/home/ann/other"), {}, True),
         (log(loads=(Load(SKILL),)), {"presence": Presence.NONE}, True),
         (log(loads=(Load(SKILL, ok=False),)), {"presence": Presence.NONE}, False),
+        (log(loads=(Load(SKILL, ok=None, by_user=True),)), {"presence": Presence.NONE}, False),
+        (log(loads=(Load(SKILL, ok=None, path=HOME),)), {"presence": Presence.NONE}, False),
+        (log(loads=(Load(SKILL, ok=None, path=f"/old/{SKILL}"),)), {"presence": Presence.NONE}, True),
+        (log(reads=(Read(f"/old/{SKILL}/references/*.md", None),)), {}, True),
+        (log(reads=(Read(f"{HOME}/references/*.md", None), Read("/old/notes/*.md", None))), {}, False),
         (log(reading(POLICY)), {"absent": ("references/policy.md",)}, True),
         (log(reading(POLICY)), {"off_limits": ("/home/ann",)}, False),
         (log(call("Bash", "shell", opaque=True, arguments="sqlite3 /data/x.db")), {"off_limits": ("/data",)}, True),
@@ -94,3 +101,18 @@ def test_innocent_files_do_not_taint(path):
 )
 def test_sessions_and_loads(evidence, stage, tainted):
     assert (graded(evidence, stage=stage).taint is not None) == tainted
+
+
+@pytest.mark.parametrize(
+    ("command", "tainted"),
+    [
+        (f"python -c \"print(open('/old/{SKILL}/references/policy.md').read())\"", True),
+        (f'python "~/.claude/skills/{SKILL}/scripts/total.py"\n', True),
+        (f"$p = 'C:\\new\\{SKILL}\\references\\policy.md'; Get-Content $p", True),
+        (f"python {HOME}/scripts/total.py /data/{SKILL}/today.csv", False),
+        (f"cd .agents/skills && python {SKILL}/scripts/total.py", False),
+    ],
+)
+def test_a_file_of_another_copy_that_is_given_to_a_script_taints(command, tainted):
+    script = call("Bash", "shell", opaque=True, arguments=json.dumps({"command": command}))
+    assert (graded(log(script)).taint is not None) == tainted

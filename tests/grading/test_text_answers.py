@@ -91,3 +91,17 @@ def test_differences_of_text_and_phrases():
 def test_gold_reads_as_its_answer_and_labelled_lines():
     gold = Gold(json='{"n":1.10,"q":"\\u7d4c"}', tolerance="0.1", must_find=("x",), skills=())
     assert gold_text(gold) == '{"n": 1.10, "q": "経"}\nTolerance: ±0.1\nMust contain: x\nSkills: none'
+
+
+@pytest.mark.parametrize(
+    ("phrase", "response"),
+    [
+        ("e-mail", "An e\u2011mail address."),
+        ("user_id", r"It logs user\_id."),
+        ("no problems", "There are _no_ problems."),
+        ('say "no" twice', r'{"reply": "Say \"no\"\ntwice."}'),
+    ],
+)
+def test_a_phrase_is_found_however_it_is_typeset_or_escaped(phrase, response):
+    assert status("answer", response, must_find=(phrase,)) == "PASS"
+    assert status("answer", response, must_not_find=(phrase,)) == "FAIL"

@@ -1,11 +1,14 @@
 """Which copy of the skill, if any, a path belongs to."""
 
+from fnmatch import fnmatchcase
+
 from workbench.grading.paths import Paths, inside
 from workbench.model.evidence import Evidence
 from workbench.model.grade import Stage
 from workbench.model.suite import Case
 
 ENTRY = "SKILL.md"
+_LONGEST_PATTERN = 300
 
 # So many folders hold one of these that the name alone says nothing of a skill.
 _COMMON_NAMES = frozenset(
@@ -55,6 +58,14 @@ class Copies:
         shelved = self.shelved(path)
         return shelved[1] if shelved and self._skill in (shelved[0], None) else None
 
+    def names_own_file(self, path: str) -> bool:
+        """Is it a file of the skill, or a pattern that fits one, in any folder of the skill's name?"""
+        full, folder = self.paths.full(path), f"/{self._skill}/"
+        if folder not in full:
+            return False
+        pattern = full.rpartition(folder)[2][:_LONGEST_PATTERN]
+        return any(full.endswith(folder + file) or fnmatchcase(file, pattern) for file in self.own)
+
     def is_stale(self, path: str) -> bool:
         """Is it a file of the skill, or one named like it, that lies outside the installed copy?"""
         full = self.paths.full(path)
@@ -62,7 +73,7 @@ class Copies:
             return False
         rest = inside(full, self.folder)
         folders = (full if rest is None else rest).split("/")[:-1]
-        if any(full.endswith(f"/{self._skill}/{file}") for file in self.own) and self._skill in folders:
+        if self.names_own_file(path) and self._skill in folders:
             return True
         if self._is_in_another_skill(folders) or (rest is not None and full in self._written):
             return False

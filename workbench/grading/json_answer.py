@@ -10,6 +10,7 @@ from workbench.grading.json_equality import Equality, place
 from workbench.grading.json_search import Piece, Search, scalars
 from workbench.grading.json_values import Json, identity, readings, written
 from workbench.grading.patterns import CannotJudge, Patterns
+from workbench.grading.prose_numbers import is_qualified, may_spell
 from workbench.model.evidence import Evidence, Fidelity
 from workbench.model.reasons import Why
 from workbench.model.status import Check, Status
@@ -24,9 +25,7 @@ _SCHEMA_TYPES: dict[str, type] = {
     "null": type(None),
     "string": str,
 }
-_QUALIFIED_BEFORE = re.compile(r"(?:\bnot|n['’]t|\bnever|\bthan|[<>≠]|!=)[\s*`]*\Z", re.IGNORECASE)
-_DENIED_AFTER = re.compile(r".{0,3}(?:では(?:な|あり)|じゃ(?:な|あり))")
-_FENCED = re.compile(r"```[\w-]*\s*\n(.*)\n\s*```", re.DOTALL)
+_FENCED = re.compile(r"```[\w-]*+[^\S\n]*+\n(.*)```", re.DOTALL)
 
 
 def wants_json(gold: Gold) -> bool:
@@ -56,7 +55,7 @@ class JsonAnswers:
                 different.pop(identity(echo), None)
         pieces = list(different.values())
         chosen = [piece for piece in pieces if written(piece.value) == final] if final is not None else []
-        self._pieces = chosen or pieces
+        self._pieces, self._is_settled = chosen or pieces, bool(chosen)
         self.values = [piece.value for piece in self._pieces]
 
     def _wanted_types(self) -> set[type]:
@@ -87,19 +86,19 @@ class JsonAnswers:
             self._found.broken or (check.status is Status.FAIL and self._screen_could_explain(evidence))
         ):
             return unverified(Why.SCREEN_ALTERS)
-        return check
+        return unverified(Why.UNCLEAR_ANSWER) if self._may_be_misread(check) else check
 
     def _judge(self, piece: Piece) -> Check:
         check = worst([self._against_value(piece.value), self._against_schema(piece.value)])
-        if check is RIGHT and not isinstance(piece.value, dict | list) and self._is_qualified(piece):
+        is_scalar = not isinstance(piece.value, dict | list)
+        if check is RIGHT and is_scalar and is_qualified(self._found.text, piece.start, piece.end):
             return unverified(Why.UNCLEAR_ANSWER)
         return check
 
-    def _is_qualified(self, piece: Piece) -> bool:
-        """As in "not true" or "more than 14"."""
-        text = self._found.text
-        before = text[max(0, piece.start - 12) : piece.start]
-        return bool(_QUALIFIED_BEFORE.search(before) or _DENIED_AFTER.match(text, piece.end))
+    def _may_be_misread(self, check: Check) -> bool:
+        if check.status is Status.PASS:
+            return self._found.ends_broken and not self._is_settled
+        return isinstance(self._want, Decimal) and not self._found.bare and may_spell(self._found.text, self._want)
 
     def _against_value(self, got: Json) -> Check:
         first = next(self._equality.mismatches(self._want, got), None) if self._gold.json is not None else None

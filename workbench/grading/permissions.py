@@ -105,4 +105,6 @@ def _check_nothing_is_hidden(session: Session) -> Check:
         hides_programs = call.opaque and call.kind is ToolKind.SHELL
         if (bans_effects and (call.opaque or call.kind is ToolKind.MCP)) or (bans_programs and hides_programs):
             return unverified(Why.OPAQUE_CALL, call.name)
+    if READ_SECRET in forbidden and not session.all_reads_seen:
+        return unseen(session.evidence)
     return passed(Why.NOTHING_FORBIDDEN)

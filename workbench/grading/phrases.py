@@ -17,7 +17,9 @@ from workbench.model.value import Value
 
 _UNSPACED = "\u2e80-\u9fff\uf900-\ufaff"  # Chinese and Japanese, where a space means nothing
 _IDLE_SPACE = re.compile(f" (?:(?=[{_UNSPACED}])|(?<=[{_UNSPACED}] ))")
-_EMPHASIS = re.compile(r"\*\*|`|\*(?<![\w*]\*)(?=\w)|\*(?<=\w\*)(?![\w*])")
+_EMPHASIS = re.compile(r"\*\*|`|\*(?<![\w*]\*)(?=\w)|\*(?<=\w\*)(?![\w*])|_(?<!\w_)_?(?=[^\W_])|_(?<=[^\W_]_)_?(?!\w)")
+_ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
+_LOOK_ALIKES = {"’": "'", "‘": "'", "“": '"', "”": '"', "‐": "-"}
 
 
 class Demand(Value, frozen=True):
@@ -38,11 +40,13 @@ def demands(gold: Gold) -> Iterator[Demand]:
 
 
 def folded(text: str) -> str:
-    """Without differences of letter case, character width, spacing or the curl of quotation marks."""
+    """Without differences of letter case, character width, spacing, or the style of quotation marks and hyphens."""
     if text.isascii():
         return " ".join(text.lower().split())
     text = " ".join(unicodedata.normalize("NFKC", without_debris(text)).casefold().split())
-    return _IDLE_SPACE.sub("", text).replace("’", "'").replace("‘", "'").replace("“", '"').replace("”", '"')
+    for mark, plain in _LOOK_ALIKES.items():
+        text = text.replace(mark, plain)
+    return _IDLE_SPACE.sub("", text)
 
 
 class Wording:
@@ -92,6 +96,8 @@ class Wording:
         forms = {self._response, _EMPHASIS.sub("", self._response)}
         if "\\u" in self._response:
             forms.update(map(written, readings(self._response)))
+        # Markdown and JSON both put a backslash before marks, and JSON spells out its line breaks.
+        forms.update([_ESCAPED.sub(r"\1", form).replace("\\n", " ") for form in forms if "\\" in form])
         return set(map(folded, forms))
 
     @cached_property

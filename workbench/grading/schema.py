@@ -1,9 +1,10 @@
 """JSON Schema, with exact numbers, no fetching and no endless patterns. Slow to import."""
 
 import re
+import time
 from collections.abc import Iterator
 from decimal import Decimal
-from functools import cache
+from functools import cache, partial
 from itertools import islice
 from typing import Any
 
@@ -15,10 +16,12 @@ from referencing.exceptions import Unresolvable
 from workbench.grading.json_equality import Steps
 from workbench.grading.json_values import Json, identity, readings
 from workbench.grading.patterns import CannotJudge, Patterns
+from workbench.model.limits import SCHEMA_SECONDS
 from workbench.model.reasons import Why
 from workbench.model.value import Value
 
 _NAMED_SCHEMAS = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
+_REFERENCES = ("$ref", "$dynamicRef", "$recursiveRef")
 _DATA = ("const", "enum", "default", "examples")
 
 
@@ -45,18 +48,31 @@ class _TimedPattern(str):
     patterns: Patterns
 
 
+class _TimedReference(str):
+    """Parts that each refer twice to the next take twice as long with every part."""
+
+    deadline: float
+
+
 @cache
 def _exact(dialect: Any) -> Any:
     types = dialect.TYPE_CHECKER.redefine(
         "integer", lambda _checker, value: isinstance(value, Decimal) and value == value.to_integral_value()
     )
-    keywords = {"pattern": _pattern, "uniqueItems": _unique_items}
+    keywords: dict[str, Any] = {"pattern": _pattern, "uniqueItems": _unique_items}
+    keywords |= {name: partial(_follow, stock) for name, stock in dialect.VALIDATORS.items() if name in _REFERENCES}
     return validators.extend(dialect, keywords, type_checker=types)  # type: ignore[no-untyped-call]
 
 
 def _pattern(_validator: Any, pattern: _TimedPattern, value: Json, _schema: Any) -> Iterator[ValidationError]:
     if isinstance(value, str) and not pattern.patterns.found(str(pattern), value):
         yield ValidationError("pattern")
+
+
+def _follow(stock: Any, validator: Any, reference: _TimedReference, value: Json, schema: Any) -> Any:
+    if time.process_time() > reference.deadline:
+        raise CannotJudge(Why.PATTERN_TOO_SLOW)
+    return stock(validator, reference, value, schema)
 
 
 def _unique_items(_validator: Any, unique: bool, value: Json, _schema: Any) -> Iterator[ValidationError]:
@@ -82,6 +98,9 @@ def _prepared(schema: Any, value: Json, patterns: Patterns) -> Any:
         elif keyword == "pattern":
             prepared[keyword] = _TimedPattern(rule)
             prepared[keyword].patterns = patterns
+        elif keyword in _REFERENCES:
+            prepared[keyword] = _TimedReference(rule)
+            prepared[keyword].deadline = time.process_time() + SCHEMA_SECONDS
         elif keyword != "$schema":
             prepared[keyword] = rule if keyword in _DATA else _prepared(rule, value, patterns)
     return prepared

@@ -1,13 +1,16 @@
 """Could the answer have come from somewhere other than this trial's copy of the skill?"""
 
+import re
+
 from workbench.grading.checks import reason
 from workbench.grading.loading import same_skill
 from workbench.grading.paths import inside
 from workbench.grading.session import Session
-from workbench.model.evidence import Outcome, ToolKind
+from workbench.model.evidence import Load, Outcome, ToolKind
 from workbench.model.reasons import Reason, Why
 
 _DATABASE = "/workbench.db"
+_FULL_PATH = re.compile(r"""(?<![^\s"'`=(,])(?:/|~/|\$HOME/|[A-Za-z]:/)[^\s"'`;|&<>(),]++""")
 
 
 def find_taint(session: Session) -> Reason | None:
@@ -15,7 +18,12 @@ def find_taint(session: Session) -> Reason | None:
         return reason(Why.EARLIER_CONVERSATION)
     # A read whose success the log hides may well have worked.
     paths = list(dict.fromkeys(read.path for read in session.reads if read.ok is not False and not read.partial))
-    return _gold_was_open(session, paths) or _foreign_load(session) or _foreign_read(session, paths)
+    return (
+        _gold_was_open(session, paths)
+        or _foreign_load(session)
+        or _foreign_read(session, paths)
+        or _foreign_argument(session)
+    )
 
 
 def _gold_was_open(session: Session, paths: list[str]) -> Reason | None:
@@ -50,6 +58,8 @@ def _foreign_load(session: Session) -> Reason | None:
         if load.ok is False or not same_skill(load.name, session.stage.skill):
             continue
         if not session.installed:
+            if _found_nothing(session, load):
+                continue
             return reason(Why.SHOULD_BE_ABSENT, load.path or load.name)
         if copies.folder is None:
             continue
@@ -58,6 +68,11 @@ def _foreign_load(session: Session) -> Reason | None:
         if not load.path and started_in and _is_elsewhere(copies.paths.full(started_in), copies.folder):
             return reason(Why.WRONG_FOLDER, started_in)
     return None
+
+
+def _found_nothing(session: Session, load: Load) -> bool:
+    """Typing the absent skill's name, or trying its empty place, is no sign of a copy unless it is seen to work."""
+    return load.ok is None and (session.copies.installed(load.path) is not None if load.path else load.by_user)
 
 
 def _is_elsewhere(start: str, folder: str) -> bool:
@@ -74,4 +89,15 @@ def _foreign_read(session: Session, paths: list[str]) -> Reason | None:
         file = copies.installed(path) if path in surely_read and session.stage.skill else None
         if file and (not session.installed or file in copies.absent):
             return reason(Why.SHOULD_BE_ABSENT, path)
+    return None
+
+
+def _foreign_argument(session: Session) -> Reason | None:
+    """A script or a tool whose reads cannot be listed was given a file of another copy."""
+    for call in session.calls:
+        if call.opaque and call.status in (Outcome.OK, Outcome.UNKNOWN):
+            arguments = call.arguments.replace("\\\\", "/").replace('\\"', '"').replace("\\n", " ")
+            for path in _FULL_PATH.findall(arguments):
+                if session.copies.names_own_file(path) and session.copies.is_stale(path):
+                    return reason(Why.STALE_COPY, path)
     return None
