@@ -37,6 +37,9 @@ SCREEN = f"❯ {PROMPT}\n\n● {ANSWER}\n\n✻ Worked for 1s\n"
         '[{"role": "user", "content": "hi"}, {"role": "user", "parts": [{"text": "hi"}]}]',
         '{"schema_version": 2, "steps": [], "requests": [{"message": "hi"}], "messages": 3, "spans": [1]}',
         '{"sessionId": "s", "eligible": tr',
+        'The event:\n{"type": "user.created", "data": {}, "timestamp": "2026-01-02"}',
+        '{"tool_id": 7, "timestamp": "2026-01-02", "role": "drill"}',
+        'Set this attribute:\n{"gen_ai.system": "x"}\nThat is all.',
         "[" * 5000,
     ],
     ids=lambda answer: answer[:20],
@@ -180,3 +183,10 @@ def test_words_that_are_nothing_like_a_screens_answer_are_refused(boxes):
 def test_a_log_that_is_nothing_known_is_refused_with_what_is_accepted(response, log):
     with pytest.raises(Problem, match="one a line"):
         observe(response, log, "codex")
+
+
+@pytest.mark.parametrize(
+    "answer", ["Run:\n\n❯ npm test\n\n● It passes", "Open\n› Settings\n\n• Save", "Tree:\n  ⎿ leaf"]
+)
+def test_prose_with_the_marks_of_another_clients_screen_is_an_answer(answer):
+    assert observe(answer, None, "web") == Evidence("paste", response=answer)

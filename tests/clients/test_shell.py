@@ -70,6 +70,14 @@ MISSING = "cat: a.md: No such file or directory"
         ("cd x && cat a.md", "bwrap: cannot start", True, {"x/a.md": False}),
         ("cat a.md; cat b.md", "bwrap: cannot start", True, {"a.md": None, "b.md": None}),
         ("cp a.md /dev/null", "", False, {"a.md": None}),
+        ("cat b.md a.md | head", f"No line end{MISSING}", False, {"b.md": True, "a.md": False}),
+        ("wc < a.md; true", "(eval):1: no such file or directory: a.md", False, {"a.md": False}),
+        ("cd x; cat a.md", "zsh:cd:1: no such file or directory: x\ntext", False, {"x/a.md": None}),
+        ("rg x a.md | head", "zsh:1: command not found: rg", False, {"a.md": None}),
+        ("bat a.md | head", "/bin/bash: line 1: bat: command not found", False, {"a.md": None}),
+        ("cat -A a.md | head", "cat: illegal option -- A", False, {"a.md": None}),
+        ('echo "$(<a.md)"', "text", False, {"a.md": None}),
+        ("cat refs/*.md", "text", False, {"refs/*.md": None}),
         ("rg days", "refs/a.md:4:14 days", False, {"refs/a.md": None}),
     ],
 )
@@ -125,7 +133,7 @@ def test_a_command_whose_effect_cannot_be_told_is_opaque(command):
     assert (evidence.tools[0].opaque, Fact.READS in evidence.whole) == (True, False)
 
 
-@pytest.mark.parametrize("command", ["cat refs/*.md", "cat $FILE", "cat {a,b}.md", "find . -name a.md | xargs cat"])
+@pytest.mark.parametrize("command", ["env", "cat $FILE", "cat {a,b}.md", "find . -name a.md | xargs cat"])
 def test_files_that_the_line_does_not_name_leave_reads_open_but_not_permissions(command):
     evidence = run(command)
     assert (evidence.reads, evidence.tools[0].opaque, Fact.READS in evidence.whole) == ((), False, False)
@@ -185,3 +193,31 @@ WORDS = (
 def test_any_line_gives_one_call_with_printable_paths(words):
     (call,) = run(" ".join(words)).tools
     assert "\0" not in "".join([*call.writes, *call.programs, *(read.path for read in call.reads)])
+
+
+@pytest.mark.parametrize(
+    ("command", "output", "ok"),
+    [
+        (r"type refs\a.md 2>NUL", "text", True),
+        (r"cat -n refs\a.md", "text", True),
+        (r"Get-Content -Path:refs\a.md", "text", True),
+        ("try { [Console]::OutputEncoding=[System.Text.Encoding]::UTF8 } catch {}\nGet-Content refs/a.md", "", True),
+        ("Get-Content refs/a.md -ErrorAction SilentlyContinue", "", None),
+        ("Get-Content refs/a.md; pwd", "\x1b[31;1mGet-Content: Cannot find path 'C:\\try\\refs\\a.md'", False),
+        ("Get-Content refs/a.md", "Get-Content: \nLine |\n   | Cannot find path 'C:\\try\\refs\\a.md'", None),
+    ],
+)
+def test_any_shell_tool_may_run_a_windows_command(command, output, ok):
+    [call] = run(command, output, folder="C:\\try").tools
+    assert (call.reads, call.writes) == ((Read("C:/try/refs/a.md", ok),), ())
+
+
+def test_asking_for_a_version_is_no_use_of_the_network():
+    assert not run("gh --version; ssh -V").tools[0].network
+
+
+@pytest.mark.parametrize("command", ["cat 'a.md' b.md", "sed -n '1,9p' a.md", "rm a; ls", "cd x && grep a 'b c'"])
+@pytest.mark.parametrize("wrapper", ['/bin/bash -lc "{}"', "{}"])
+def test_a_plain_command_is_read_as_the_parser_reads_it(command, wrapper):
+    [plain], [parsed] = (run(wrapper.format(command + end) + end).tools for end in ("", " "))
+    assert (plain.reads, plain.writes, plain.programs) == (parsed.reads, parsed.writes, parsed.programs)

@@ -2,17 +2,15 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain, pairwise
 
 
-def sections(text: str, heading: str) -> Iterator[tuple[re.Match[str], str]]:
-    """Each heading that matches, with the text under it."""
-    last = None
-    for found in re.finditer(heading, text, re.M):
-        if last:
-            yield last, text[last.end() : found.start()].strip("\n")
-        last = found
-    if last:
-        yield last, text[last.end() :].strip("\n")
+def sections(utf8: bytes, heading: str) -> Iterator[tuple[list[str], str]]:
+    """Each heading that matches, whole and then by its groups, with the text under it."""
+    for found, following in pairwise(chain(re.finditer(heading.encode(), utf8, re.M), [None])):
+        if found:
+            body = utf8[found.end() : following.start() if following else None]
+            yield [part.decode() for part in (found[0], *found.groups(b""))], body.decode().strip("\n")
 
 
 def looks_cut(answer: str) -> bool:

@@ -31,7 +31,8 @@ def _by_calls(steps: list[Done]) -> Iterator[Load]:
             folder, file = posixpath.split(read.path)
             skimmed = read.path in step.skimmed
             if file == "SKILL.md" and (read.ok or not skimmed):
-                name = re.sub(r".*….*|^\.+$", "", posixpath.basename(folder))
+                name = posixpath.basename(folder)
+                name = "" if "…" in name or "*" in name or not name.strip(".") else name
                 yield Load(name, None if skimmed else read.ok, None if read.partial else folder, after=after)
 
 

@@ -45,7 +45,7 @@ class Program(Value, frozen=True):
 
     logs: Callable[[Folder], LogFiles | LogDatabase]
     opening: tuple[str, ...]
-    """The arguments that open it with PROMPT already asked, even if that starts with a dash."""
+    """The arguments that open it with PROMPT already asked, even if that starts with a dash. Empty if none do."""
     headless: tuple[str, ...]
     """The arguments that make it answer the prompt on its standard input, and end."""
     complaint: Callable[[Record], str] = lambda row: ""

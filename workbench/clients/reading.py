@@ -47,7 +47,15 @@ def _from_response_box(text: str, client: str) -> Evidence:
     bare = text.startswith(("{", "[")) and text[-20:].rstrip().endswith(("}", "]")) and "\n{" not in text
     if bare and not _MAY_BE_A_LOG.search(text, 0, 2000):
         return Evidence("paste", response=text, fidelity=_fidelity(client))
-    return read_log(text) or _pasted(text, client)
+    evidence = read_log(text)
+    return _pasted(text, client) if evidence is None or _only_resembles_a_screen(evidence, text, client) else evidence
+
+
+def _only_resembles_a_screen(evidence: Evidence, text: str, client: str) -> bool:
+    """Prose that happens to use the marks of another client's screen."""
+    is_foreign = evidence.source.endswith("/screen") and evidence.client != client
+    shows_work = evidence.client_version or evidence.tools or evidence.loads
+    return is_foreign and not shows_work and re.match(r"\s*?^[\w#*]", text[:200], re.M) is not None
 
 
 def _from_log_box(log: bytes | str, response: str | None, first: Evidence | None, client: str) -> Evidence:

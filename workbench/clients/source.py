@@ -1,5 +1,6 @@
 """The text of a log, and the shapes in which readers take it."""
 
+import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -11,7 +12,7 @@ from typing import Any
 from workbench.clients.pastes import clean
 from workbench.clients.record import Malformed, Record, parse, parse_lazily
 from workbench.clients.transcript import Transcript
-from workbench.files.text import decode
+from workbench.files.text import encoding_of
 from workbench.model.limits import MB
 
 _OPENING = rb'(?:\xef\xbb\xbf)?\s*+(?:(?!```|#)[^\n]*+\n\s*+){0,3}?(?=\{\s*"|\[\s*\{)'
@@ -24,11 +25,28 @@ class Source:
         self._given = data
 
     @cached_property
-    def text(self) -> str:
+    def utf8(self) -> bytes:
+        """The text, cleaned piece by piece: as one string, a single emoji would make it four times as large."""
         given = self._given
-        text = clean(given.encode(errors="replace").decode() if isinstance(given, str) else decode(given))
-        # A terminal pads every line, the first included. Otherwise spaces at the end of a line are the agent's.
-        return re.sub(r"(?<! ) ++$", "", text, flags=re.M) if re.match(r"\s*+.*+(?<= )", text) else text
+        data, encoding = (
+            (given.encode(errors="replace"), "utf-8") if isinstance(given, str) else (given, encoding_of(given))
+        )
+        reader, cleaned, padded = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace"), io.BytesIO(), None
+        while piece := reader.read(MB) + reader.readline():
+            piece = clean(piece)
+            # A terminal pads every line, the first included. Otherwise spaces at the end of a line are the agent's.
+            padded = bool(re.match(r"\s*+.*+(?<= )", piece)) if padded is None else padded
+            cleaned.write((re.sub(r"(?<! ) ++$", "", piece, flags=re.M) if padded else piece).encode(errors="replace"))
+        return cleaned.getvalue()
+
+    @cached_property
+    def text(self) -> str:
+        return self.utf8.decode()
+
+    @cached_property
+    def head(self) -> str:
+        """As much of the text as it takes to know an export."""
+        return self.utf8[:MB].decode(errors="ignore")
 
     @cached_property
     def _json(self) -> tuple[bytes, int] | None:
@@ -36,8 +54,8 @@ class Source:
         data = self._given
         if isinstance(data, bytes) and b"\r{" not in data and (found := re.match(_OPENING, data)):
             return data, found.end()
-        found = re.match(_OPENING, self.text[:MB].encode())
-        return (self.text.encode(), found.end()) if found else None
+        found = re.match(_OPENING, self.utf8[:MB])
+        return (self.utf8, found.end()) if found else None
 
     @cached_property
     def opening(self) -> str:
@@ -122,7 +140,7 @@ class Reader:
     def knows(self, source: Source) -> bool:
         if isinstance(self.sign, str):
             if self.shape is Shape.EXPORT:
-                return re.match(rf"\s*+{self.sign}", source.text) is not None
+                return re.match(rf"\s*+{self.sign}", source.head) is not None
             found = re.search(self.sign, source.text, re.M)
             # An answer may show a screen inside a code block.
             return found is not None and len(re.findall("^```", source.text[: found.start()], re.M)) % 2 == 0

@@ -12,7 +12,7 @@ from workbench.model.evidence import Outcome
 
 def _export(transcript: Transcript, source: Source) -> None:
     transcript.hidden_call, transcript.keeps_folder = "$", False
-    for heading, text in sections(source.text, r"^## (User|Assistant|Activity|Reasoning|Plan)\n\n"):
+    for heading, text in sections(source.utf8, r"^## (User|Assistant|Activity|Reasoning|Plan)\n\n"):
         if heading[1] == "User":
             transcript.ask(text)
         elif heading[1] == "Assistant":

@@ -163,7 +163,9 @@ def _idle(name: str, arguments: str) -> ToolKind | None:
 def _calls_in(script: str) -> Iterator[tuple[str, dict[str, str]]]:
     """The tool calls in the JavaScript of code mode, with the command and folder where those are spelled out."""
     starts = [
-        found for found in re.finditer(rf"{_STRING}|\btools(?:\.(\w+)\s*\(|\[)", script, re.S) if found[0][0] == "t"
+        found
+        for found in re.finditer(rf"(?<!\\)(?:{_STRING})|\btools(?:\.(\w+)\s*\(|\[)", script, re.S)
+        if found[0][0] == "t"
     ]
     for found, end in zip(starts, [*(later.start() for later in starts[1:]), len(script)], strict=False):
         text = script[found.end() : end]

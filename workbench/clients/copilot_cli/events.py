@@ -85,9 +85,9 @@ def exit_code(output: str) -> int | None:
 
 
 def _is_event(row: Record) -> bool:
-    return (
-        "data" in row and "timestamp" in row and bool(re.match(r"(?:session|user|assistant|tool)\.", row.text("type")))
-    )
+    """An answer may be an event of some other system, such as user.created."""
+    kinds = r"session\.(?:start|resume|\w+_\w+)$|user\.message$|assistant\.(?:message|turn_)|tool\.execution_"
+    return "data" in row and "timestamp" in row and bool(re.match(kinds, row.text("type")))
 
 
 READERS = (

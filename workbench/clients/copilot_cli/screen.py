@@ -38,7 +38,7 @@ def _screen(transcript: Transcript, source: Source) -> None:
             good = outcome is Outcome.OK and (bool(shown) or "line" in (read[2] or ""))
             status = Outcome.OK if good else Outcome.ERROR if read[2] or mark == "✗" else Outcome.UNKNOWN
             transcript.did("view", {"path": read[1], "partial": not re.search(r"[/\\]", read[1])}, status)
-        elif mark != "●" and (write := re.match(r"(Create|Edit) (.+?)(?: [+-]\d+)*$", words)):
+        elif mark != "●" and (write := re.match(r"(Create|Edit) (.+?)(?: [+-]\d++){0,2}$", words)):
             transcript.did(write[1].lower(), {"path": write[2]}, outcome)
         elif tool := re.match(r"(\S+) \(MCP: ([^) ]+)", words):
             transcript.did(f"{tool[2]}-{tool[1]}", "\n".join(shown[:1]), outcome, kind=ToolKind.MCP)

@@ -13,7 +13,7 @@ _BOOKKEEPING = """
     thinking prepareToolInvocation progressTaskSerialized progressTask progressMessage mcpServersStarting undoStop
     elicitationSerialized elicitation confirmation codeblockUri command warning questionCarousel
 """
-_LINK = r"\[[^\]\n]{0,200}\]\((file:[^)\s]+)\)"
+_LINK = r"\[[^\]\n]{0,200}\]\((file:[^)\s]{1,2000}+)\)"
 _DENIED, _SKIPPED = 0, 5
 
 
@@ -102,7 +102,7 @@ def _copied(transcript: Transcript, source: Source) -> None:
     text = source.text.strip()
     transcript.hides, transcript.hidden_call, transcript.fidelity = {Fact.TOOLS}, "/", Fidelity.NARRATED
     person = re.escape(text.partition(":")[0])
-    for heading, body in sections(text, rf"(?:\A|^\n)(?:(GitHub Copilot)|{person}): "):
+    for heading, body in sections(text.encode(), rf"(?:\A|^\n)(?:(GitHub Copilot)|{person}): "):
         if not heading[1]:
             transcript.ask(body)
             continue

@@ -33,8 +33,8 @@ def _transcript(transcript: Transcript, source: Source) -> None:
 
 def _export(transcript: Transcript, source: Source) -> None:
     transcript.hides, transcript.fidelity = {Fact.SKILLS, Fact.READS, Fact.TOOLS}, Fidelity.NARRATED
-    transcript.version = (re.findall(r"from Cursor \(([^)]+)\)_", source.text[:1000]) or [None])[0]
-    for heading, body in sections(source.text.rstrip().removesuffix("\n---"), r"^---\n\n\*\*(User|Cursor)\*\*\n"):
+    transcript.version = (re.findall(r"from Cursor \(([^)]+)\)_", source.head[:1000]) or [None])[0]
+    for heading, body in sections(source.utf8.rstrip().removesuffix(b"\n---"), r"^---\n\n\*\*(User|Cursor)\*\*\n"):
         if heading[1] == "User":
             transcript.ask(body)
         else:

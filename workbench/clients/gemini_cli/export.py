@@ -52,7 +52,7 @@ def _shared_json(transcript: Transcript, source: Source) -> None:
 
 def _shared_markdown(transcript: Transcript, source: Source) -> None:
     history = _History(transcript)
-    for heading, body in sections(source.text.lstrip(), r"(?:\A|^---\n\n)## (USER|MODEL) \S+\n\n"):
+    for heading, body in sections(source.utf8.lstrip(), r"(?:\A|^---\n\n)## (USER|MODEL) \S+\n\n"):
         text, *parts = re.split(r"\*\*Tool (Command|Response)\*\*:\n```json\n(\{\n(?: .*\n)*+\})\n```", body)
         found = [(kind, Record(parse(json))) for kind, json in zip(parts[::3], parts[1::3], strict=True)]
         calls, replies = ([part for kind, part in found if kind == wanted] for wanted in ("Command", "Response"))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
-from workbench.clients.program import PROMPT, Folder, LogFiles, Program, home
+from workbench.clients.program import Folder, LogFiles, Program, home
 from workbench.clients.record import Malformed, Record
 from workbench.i18n import _
 
@@ -47,7 +47,8 @@ def _obstacle() -> str | None:
 
 PROGRAM = Program(
     _logs,
-    opening=(f"--prompt-interactive={PROMPT}",),
+    # It sends a prompt from its arguments before it asks for trust, so with no skills, and ignores a /name in it.
+    opening=(),
     headless=("--output-format", "stream-json"),
     complaint=lambda row: row.text("error", "message") if row.get("type") == "result" else "",
     complaint_line=r"^Attempt \d+ (failed.*?)\. Retrying",

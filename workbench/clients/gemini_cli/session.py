@@ -123,7 +123,8 @@ def _is_journal(row: Record) -> bool:
 
 
 def _is_headless(row: Record) -> bool:
-    return "timestamp" in row and ((row.get("type") == "init" and "session_id" in row) or "tool_id" in row)
+    opens = row.get("type") == "init" and "session_id" in row
+    return "timestamp" in row and (opens or (row.get("type") in ("tool_use", "tool_result") and "tool_id" in row))
 
 
 READERS = (

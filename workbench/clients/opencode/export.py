@@ -10,19 +10,20 @@ from workbench.model.evidence import Fact, Fidelity
 
 
 def _export(transcript: Transcript, source: Source) -> None:
-    text = source.text
-    is_closed = text[-100:].rstrip().endswith("\n---")
+    is_closed = source.utf8[-100:].rstrip().endswith(b"\n---")
     transcript.proves, transcript.begun, transcript.keeps_folder = set(Fact), True, False
-    transcript.describe(session=(re.findall(r"\*\*Session ID:\*\* (\S+)", text[:1000]) or [""])[0])
-    for heading, body in sections(text, r"^---(?:\n\n## (?:User|Assistant(?: \((.*)\))?)\n\n|\s*+\Z)"):
+    transcript.describe(session=(re.findall(r"\*\*Session ID:\*\* (\S+)", source.head[:1000]) or [""])[0])
+    for heading, body in sections(
+        source.utf8, r"---(?<![^\n]---)(?:\n\n## (?:User|Assistant(?: \((.*)\))?)\n\n|\s*+\Z)"
+    ):
         if "##" not in heading[0]:
             break
         if "## User" in heading[0]:
             take_prompt(transcript, body)
             continue
-        details = (heading[1] or "").split(" · ")
+        details = heading[1].split(" · ")
         transcript.describe(model="".join(details[1:2]))
-        said, *calls = re.split(r"^\*\*Tool: (.+)\*\*$", body, flags=re.M)
+        said, *calls = re.split(r"\*\*Tool: (?<![^\n]\*\*Tool: )(.+)\*\*$", body, flags=re.M)
         transcript.say(said.strip("\n"))
         if not calls and is_closed and len(details) != 2:
             transcript.end()

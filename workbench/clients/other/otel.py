@@ -100,6 +100,6 @@ READERS = (
         Shape.ROWS,
         lambda row: any("gen_ai.operation.name" in _attributes(span) for span in _spans(row)),
         _read,
-        r'(?s)\{\s*"(?:resourceSpans|batches)"|.*"gen_ai\.',
+        r'(?s)\{\s*"(?:resourceSpans|batches)"|(?=.*"(?:span|trace)_?[iI]d").*"gen_ai\.',
     ),
 )

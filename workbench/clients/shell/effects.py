@@ -8,18 +8,23 @@ from itertools import islice
 
 from msgspec.structs import replace
 
+from workbench.clients.pastes import clean
 from workbench.clients.paths import UNKNOWN, is_absolute, resolve
 from workbench.clients.shell.programs import Effect, Words, effect_of
 from workbench.clients.shell.syntax import Script, Step, Unreadable
 from workbench.clients.tools import Done, Result, search_hits
 from workbench.model.evidence import Outcome, Read, ToolCall
 
-_DEVICES = ("", "-", "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/stdin", "/dev/tty")
+_DEVICES = ("", "-", "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/stdin", "/dev/tty", "/dev/fd/1", "/dev/fd/2")
 _INTERPRETERS = r"python[\d.]*|py|node|ruby|perl|deno|bun|bash|sh|zsh|pwsh|powershell|uv|npx|source|\."
 _MOST_COMPLAINTS = 200
 _COMPLAINT = re.compile(
-    r"^(?:Output: |Error: )?(?:/[\w/]*/)?([\w.-]{1,30}) ?: (?:line \d+: |\d+: )?(.{1,1000})", re.M | re.A
+    r"^(?:Output: |Error: )?(?:/[\w/]*/)?(?:(?:zsh|\(eval\)):|([\w.-]{1,30}) ?: ) ?(?:line \d+: |\d+: )?(.{0,1000})",
+    re.M | re.A,
 )
+_GLUED_COMPLAINT = re.compile(r"(?=(?:cat|head|tail|sed|nl): .{1,1000}: No such file)")
+"""It follows a file whose last line has no line end."""
+_CMDLET = r"Get-|Select-|cat$|type$|gc$"
 
 
 @lru_cache(maxsize=64)
@@ -46,11 +51,13 @@ def follow(call: ToolCall, command: str | tuple[str, ...], folder: str | None, r
     blind = opaque
     for step, effect, verdicts in _judge(steps, call.status, result.output):
         for word in _files([*effect.shows, *effect.searches, *effect.copies]):
-            if re.search(r"[\0*?]|\{.*[,.].*\}", word[:4096]):
+            if re.search(r"\0|\{[^{},.]*+[,.][^{}]*+\}", word):
                 blind = True
                 continue
             path, adrift = _path(word, step)
             ok = verdicts[word]
+            if "*" in word or "?" in word:
+                blind, ok = True, ok and None
             reads.append(Read(path, ok and None if word in effect.copies else ok, partial=adrift))
             if word not in effect.shows:
                 skimmed.add(path)
@@ -103,20 +110,30 @@ def _judge(
         {word for word in words if _blames(complaints, step, word)}
         for (step, effect), words in zip(steps, named, strict=True)
     ]
+    unexplained = [
+        complaint
+        for complaint in complaints
+        if not any(
+            _blames([complaint], step, word)
+            for (step, effect), words in zip(steps, blamed, strict=True)
+            for word in words
+        )
+    ]
     broken = False
     lost = any(re.match(r"cd\b|Set-Location", text, re.I) for complaint in complaints for text in complaint)
     # A failure that none of the programs owns up to may be a sandbox that started none of them.
     explained = any(blamed) or not {who for who, text in complaints}.isdisjoint(step.program for step, effect in steps)
     alone = sum(step.program not in ("cd", ">") for step, effect in steps) == 1
     for (step, effect), words, failed in zip(steps, named, blamed, strict=True):
-        skipped = lost or (broken and (step.flow.chained or status is not Outcome.OK))
+        upset = any(_is_about(step, who, text) for who, text in unexplained)
+        skipped = lost or upset or (broken and (step.flow.chained or status is not Outcome.OK))
         seen = step.flow.sure and not step.flow.muted and output is not None and not skipped
         ok: bool | None = None
         if status is Outcome.DENIED:
             ok = False
         elif status is Outcome.ERROR and alone:
             ok = None if step.flow.muted and len(words) > 1 else bool(failed)
-        elif status is Outcome.OK and step.flow.decisive and not lost:
+        elif status is Outcome.OK and step.flow.decisive and not lost and not (upset and step.windows):
             ok = True
         elif status is Outcome.OK or (status is Outcome.ERROR and explained):
             ok = seen or None
@@ -127,16 +144,26 @@ def _judge(
 def _complaints(output: str, steps: list[tuple[Step, Effect]]) -> list[tuple[str, str]]:
     """The lines that the programs, or the shell, may have written as errors: who says it, and what."""
     speakers = {"bash", "sh", "zsh", *(step.program for step, effect in steps)}
-    lines = (found.groups() for found in _COMPLAINT.finditer(output))
+    if not (any(step.windows for step, effect in steps) or any(f"{who}:" in output for who in (*speakers, "(eval)"))):
+        return []
+    output = clean(_GLUED_COMPLAINT.sub("\n", output) if "No such file" in output else output)
+    lines = ((found[1] or "zsh", found[2]) for found in _COMPLAINT.finditer(output))
     said = ((who, text) for who, text in lines if who.lower() in speakers or who in ("Get-Content", "Set-Location"))
     return list(islice(said, _MOST_COMPLAINTS))
+
+
+def _is_about(step: Step, who: str, text: str) -> bool:
+    """Whether the program complained, or the shell could not start it."""
+    if who in ("bash", "sh", "zsh"):
+        return step.program in text.split(": ")
+    return who.lower() == step.program or (step.windows and re.match(_CMDLET, who) is not None)
 
 
 def _blames(complaints: list[tuple[str, str]], step: Step, word: str) -> bool:
     """Whether the program, or the shell for it, complained of this file: in any language, it names both."""
     if step.windows:
         name = posixpath.basename(word)
-        return any(name in text and re.match(r"Get-|Select-|cat$|type$|gc$", who) for who, text in complaints)
+        return any(name in text and re.match(_CMDLET, who) for who, text in complaints)
     # A path that starts with ~ is named as the shell expanded it.
     forms = [word[1:]] if word.startswith("~") else [mark + word for mark in " '\"‘`「"]
     said = (f" {text}:" for who, text in complaints if who in (step.program, "bash", "sh", "zsh"))

@@ -58,6 +58,7 @@ _WRITERS = {
 _NETWORK = (
     "ssh scp sftp ftp ping nc ncat telnet dig nslookup host http https gh invoke-webrequest iwr invoke-restmethod irm"
 )
+_SWITCHES = ("-raw", "-force", "-recurse", "-append", "-nonewline", "-wait", "-simplematch", "-casesensitive")
 _INSTALLERS = "pip pip3 uv npm pnpm yarn cargo gem brew apt apt-get conda go"
 
 
@@ -211,11 +212,12 @@ def _cmdlet_paths(words: Words) -> list[str]:
     """The paths given to a PowerShell command: by name, or else by position."""
     named, placed, rest = [], [], iter(words)
     for word in rest:
-        if word.lower() in ("-path", "-literalpath", "-filepath", "-destination"):
-            named += next(rest, "").split(",")
+        option, _colon, value = word.partition(":")
+        if option.lower() in ("-path", "-literalpath", "-filepath", "-destination"):
+            named += (value or next(rest, "")).split(",")
         elif not word.startswith("-"):
             placed += word.split(",")
-        elif word.lower() not in ("-raw", "-force", "-recurse", "-append", "-nonewline", "-wait", "-simplematch"):
+        elif not value and len(word) > 2 and word.lower() not in _SWITCHES:
             next(rest, "")
     return [path for path in named + placed if path]
 
@@ -265,6 +267,8 @@ _RULES: dict[str, Callable[[Words], Effect]] = {
 
 
 def _effect(program: str, words: Words, windows: bool) -> Effect:
+    if list(words) in (["--version"], ["-V"]):
+        return Effect()
     if program == "type" or (windows and program == "cat"):
         return Effect(shows=_cmdlet_paths(words) if windows else ())
     if program in _PRINTERS:
@@ -274,8 +278,8 @@ def _effect(program: str, words: Words, windows: bool) -> Effect:
     if program in _RULES:
         return _RULES[program](words)
     if program in ("command", "env"):
-        return Effect(opaque=bool(words) and words[0] not in ("-v", "-V"))
-    return Effect(opaque=list(words) not in (["--version"], ["-V"]))
+        return Effect(opaque=bool(words) and words[0] not in ("-v", "-V"), blind=not words)
+    return _OPAQUE
 
 
 def effect_of(step: Step) -> Effect:

@@ -7,14 +7,15 @@ import tree_sitter_bash
 from msgspec.structs import replace
 from tree_sitter import Language, Node, Parser
 
-from workbench.clients.paths import UNKNOWN, is_absolute, resolve
+from workbench.clients.paths import UNKNOWN, is_absolute, on_windows, resolve
 from workbench.model.limits import MB, NESTING
 from workbench.model.value import Value
 
 _MOST_PARTS = 5000
 _MOST_PIPES = 1000
 """The parser's memory grows with the square of a broken pipeline's length."""
-_PLAIN = re.compile(r"(?:cat|head|tail|sed|nl|ls|rm) [\w ./,+-]{1,1000}")
+_PLAIN = re.compile(r"(?:cat|head|tail|sed|nl|ls|rm|rg|grep)(?: (?:[\w./,+-]++|'[\w./,+-]++')){1,100}")
+_PLAINLY_WRAPPED = re.compile(r"""(?:/usr)?(?:/bin/)?(?:bash|zsh) -lc (?:'([^']++)'|"([^"\\$`]++)")""")
 """Most commands in a log are this plain, and parsing them all would take most of the time."""
 _SHELLS = {"bash", "sh", "zsh", "dash", "ksh", "powershell", "pwsh", "cmd"}
 _WINDOWS_SHELLS = {"powershell", "pwsh", "cmd"}
@@ -24,6 +25,9 @@ _ALWAYS_SAY_WHY = {"cat", "sed", "head", "tail", "nl", "ls", "echo", "printf", "
 _POWERSHELL = (
     r"(?i:\b(?:Get|Set|Add|New|Remove|Copy|Move|Out|Invoke|Select|Test)-[a-z]{3})|(?<![\w\\])(?:[A-Z]:|\.\.?)\\\w"
 )
+_NOT_BASH_ON_WINDOWS = r"^type |[\w.]\\[\w.]|>\s*(?i:nul)\b"
+_SETS_ENCODING = r"(?i)^(?:try \{ )?\[Console\]::OutputEncoding ?= ?[\w.:\[\]]+(?: \} catch \{\})?[;\s]*"
+"""Codex can put this before a command on Windows."""
 
 
 class Flow(Value, frozen=True):
@@ -78,7 +82,9 @@ class Script:
 
     def _line(self, line: str, flow: Flow) -> None:
         if _PLAIN.fullmatch(line):
-            self._run(line.split(), flow)
+            self._run(line.replace("'", "").split(), flow)
+        elif not self._windows and (wrapped := _PLAINLY_WRAPPED.fullmatch(line)):
+            self._run(["bash", "-c", wrapped[1] or wrapped[2]], flow)
         else:
             self._parse(line, flow)
 
@@ -86,8 +92,9 @@ class Script:
         first = re.match(r"""\s*(?:"([^"]*)"|'([^']*)'|(\S*))""", line)
         program = program_name(first[first.lastindex or 0]) if first else ""
         wrapped = program in _SHELLS
-        if not wrapped and (self._windows or (re.search(_POWERSHELL, line) and "<<" not in line)):
+        if not wrapped and (self._windows or self._looks_like_powershell(line)):
             self._windows = True
+            line = re.sub(_SETS_ENCODING, "", line)
             line = re.sub(r"\$env:USERPROFILE", "$HOME", line.replace("\\", "/"), flags=re.I)
             line = re.sub(r"\$null\b|(?<=>)\s*nul\b", "/dev/null", line, flags=re.I)
         elif program in _WINDOWS_SHELLS:
@@ -98,6 +105,10 @@ class Script:
         if root.has_error:
             raise Unreadable
         self._walk(root, flow)
+
+    def _looks_like_powershell(self, line: str) -> bool:
+        sign = re.search(_POWERSHELL, line) or (on_windows(self.folder) and re.search(_NOT_BASH_ON_WINDOWS, line))
+        return bool(sign) and "<<" not in line
 
     def _walk(self, node: Node, flow: Flow) -> None:
         self._depth += 1
@@ -110,6 +121,8 @@ class Script:
                 self._command(node, flow, [])
             case "redirected_statement":
                 self._redirected(node, flow)
+            case "file_redirect":
+                self._redirect(node, flow)
             case "list":
                 start, both = len(self.steps), any(child.type == "&&" for child in node.children)
                 self._walk(parts[0], flow if both else masked)
@@ -199,6 +212,8 @@ class Script:
                 self._line(" ".join(words[at + 1 :]) if self._windows else words[at + 1], flow)
                 self.folder, self._windows = outer
                 return
+        if self._windows and any(word.lower() in ("silentlycontinue", "ignore") for word in words):
+            flow = replace(flow, muted=True, decisive=False)
         self.steps.append(Step(tuple(words), self.folder, flow, self._windows))
         if program in _CD:
             target = next((word for word in words[1:] if not word.startswith("-") and word != "/d"), UNKNOWN)
