@@ -21,6 +21,9 @@ WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _SEPARATORS = ",\t;|"
 _NO_SEPARATOR = "\x1f"
 _HEADER_WITHIN = 100
+_MOST_HEADINGS = 16_384
+_LEAST_IN_A_ROW = 10
+"""Even an empty row takes as much memory as this many cells."""
 _GUARDED = re.compile(r"'('*(?:\s*[=+\-@]|[\t\n]).*)|=\"([^\"]*)\"", re.DOTALL)
 _YES = ("yes", "y", "true", "1", "はい", "あり", "有", "○", "〇", "◯", "是", "✓")
 _NO = ("no", "n", "false", "0", "いいえ", "なし", "無", "×", "✕", "否", "✗")
@@ -95,9 +98,12 @@ def _from_text(data: bytes, path: Path, knows: Knows | None) -> Table | None:
     if not known:
         return None
     grid: list[list[str]] = []
+    room = CELLS
     try:
         # A lone column has no separator, so a comma in it is part of the text.
         for cells in _split(text, separator if width > 1 else _NO_SEPARATOR, strict=True):
+            if (room := room - max(len(cells), _LEAST_IN_A_ROW)) < 0:
+                raise too_many_cells(path)
             grid.append([_unguarded(cell.strip()) for cell in cells])
             if len(grid) > at and any(grid[-1][len(grid[at]) :]):
                 message = _("{place} has more cells than the header. Put quotes around a cell that holds {mark}.")
@@ -123,7 +129,7 @@ def _find_header(grid: Iterable[list[str]], knows: Knows | None) -> tuple[int, i
     """The count of known headings, the width and the index of the likeliest header."""
     best = (0, 0, 0)
     for index, cells in enumerate(islice(grid, _HEADER_WITHIN)):
-        names = {heading(cell[:200]) for cell in cells} - {""}
+        names = {heading(cell[:200]) for cell in cells[:_MOST_HEADINGS]} - {""}
         known = sum(map(knows, names)) if knows else len(names)
         if known > best[0]:
             best = (known, len(cells), index)

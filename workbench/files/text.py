@@ -1,6 +1,9 @@
 """Bytes in, text out, and files written whole or not at all."""
 
+import errno
 import os
+import stat
+import sys
 from pathlib import Path
 
 from workbench.i18n import _
@@ -10,18 +13,33 @@ from workbench.model.problem import Problem
 
 def read_bytes(path: Path, limit: int) -> bytes:
     try:
-        with path.open("rb") as file:
-            too_large = os.fstat(file.fileno()).st_size > limit
-            data = b"" if too_large else file.read() if path.is_file() else file.read(limit + 1)
-    except FileNotFoundError:
+        if stat.S_ISCHR(mode := path.stat().st_mode) or stat.S_ISBLK(mode):
+            raise OSError(errno.EINVAL, _("it is a device"))
+        with open(path, "rb", opener=_without_waiting if stat.S_ISFIFO(mode) else None) as file:
+            is_past = os.fstat(file.fileno()).st_size > limit
+            data = b"" if is_past else file.read() if stat.S_ISREG(mode) else file.read(limit + 1)
+    except (FileNotFoundError, ValueError):  # no file has a NUL in its name
         raise Problem(_("{path}: there is no such file. Check the name and the folder.").format(path=path)) from None
     except OSError as error:
         message = _("{path} cannot be read ({cause}). Choose a file that you can open.")
         raise Problem(message.format(path=path, cause=error.strerror)) from None
-    if too_large or len(data) > limit:
-        message = _("{path} is larger than {limit} MB, the most that is accepted here. Choose a smaller file.")
-        raise Problem(message.format(path=path, limit=limit // MB))
+    if is_past or len(data) > limit:
+        raise too_large(path, limit)
     return data
+
+
+def too_large(path: Path, limit: int) -> Problem:
+    message = _("{path} is larger than {limit} MB, the most that is accepted here. Choose a smaller file.")
+    return Problem(message.format(path=path, limit=limit // MB))
+
+
+def _without_waiting(path: str, flags: int) -> int:
+    """A pipe that nobody writes to is empty. Opening it in the usual way would wait for ever."""
+    if sys.platform == "win32":
+        return os.open(path, flags)
+    descriptor = os.open(path, flags | os.O_NONBLOCK)
+    os.set_blocking(descriptor, True)
+    return descriptor
 
 
 def encoding_of(data: bytes) -> str:

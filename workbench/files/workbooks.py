@@ -6,22 +6,15 @@ import zipfile
 import zlib
 from datetime import date, datetime, time, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
 
-from workbench.files.tables import too_many_cells
+from workbench.files.workbook_parts import Formats, survey
 from workbench.i18n import _
-from workbench.model.limits import CELLS, MB, UNPACKED_BYTES
 from workbench.model.problem import Problem
 
-Formats = dict[tuple[int, int], str]
-
-_FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s(?=[^<>]*?\br=["']([A-Z]{1,7})([0-9]{1,10})["'])([^<>]*)(?<!/)>""")
-_STYLE = re.compile(rb"""\bs=["']([0-9]{1,9})["']""")
-_BUILT_IN_FORMATS = {"2": "0.00", "9": "0%", "10": "0.00%"}
 _DIGITS = re.compile(r"(0{1,30})(?:\.(0{1,30}))?(%?)")
 _DAY = re.compile(r"(?:yyyy|mm?|dd?)(?:[-/.年月](?:yyyy|mm?|dd?)){1,2}日?")
 _EXACT = Context(prec=400)
@@ -30,7 +23,7 @@ _EXACT = Context(prec=400)
 def read_sheets(data: bytes, path: Path) -> dict[str, list[list[str]]]:
     """The rows of every visible sheet, from A1 on."""
     try:
-        formats = _survey(zipfile.ZipFile(io.BytesIO(data)), path) if data.startswith(b"PK") else {}
+        formats = survey(zipfile.ZipFile(io.BytesIO(data)), path) if data.startswith(b"PK") else {}
         # calamine refuses to look for merged cells in an OpenDocument file.
         merges = b"opendocument" not in data[:100]
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -39,7 +32,17 @@ def read_sheets(data: bytes, path: Path) -> dict[str, list[list[str]]]:
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
         }
-    except (CalamineError, zipfile.BadZipFile, zlib.error, SyntaxError, LookupError, OSError, RuntimeError, ValueError):
+    except (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        EOFError,
+        SyntaxError,
+        LookupError,
+        OSError,
+        RuntimeError,
+        ValueError,
+    ):
         message = _("{path} cannot be opened as a workbook. Save it again as .xlsx, without a password.")
         raise Problem(message.format(path=path)) from None
 
@@ -90,40 +93,3 @@ def _number(number: Decimal, shown_as: str) -> str:
             width = len(whole) + bool(places) + len(places) + (scaled < 0)
             return f"{scaled:0{width}.{len(places)}f}{percent}"
     return f"{number:f}"
-
-
-def _survey(archive: zipfile.ZipFile, path: Path) -> dict[str, Formats]:
-    """Each sheet's number formats, which calamine drops. It also aborts on a sheet too wide to hold in memory."""
-    if sum(entry.file_size for entry in archive.infolist()) > UNPACKED_BYTES:
-        message = _("{path} is larger than {limit} MB, the most that is accepted here. Choose a smaller file.")
-        raise Problem(message.format(path=path, limit=UNPACKED_BYTES // MB))
-    if "xl/workbook.xml" not in archive.namelist():
-        return {}
-
-    def elements(part: str, pattern: str) -> list[dict[str, str]]:
-        found = ElementTree.fromstring(archive.read(part)).iterfind(pattern) if part in archive.namelist() else ()
-        return [{key.rpartition("}")[2]: value for key, value in each.items()} for each in found]
-
-    codes = _BUILT_IN_FORMATS | {
-        each["numFmtId"]: re.sub(r'_.|[\\" ]|\[\$-\w+\]|;.*', "", each["formatCode"]).lower()
-        for each in elements("xl/styles.xml", "{*}numFmts/{*}numFmt")
-    }
-    styles = {
-        n: codes.get(each.get("numFmtId", "")) for n, each in enumerate(elements("xl/styles.xml", "{*}cellXfs/*"))
-    }
-    parts = {each["Id"]: PurePosixPath("/xl", each["Target"]) for each in elements("xl/_rels/workbook.xml.rels", "*")}
-    formats: dict[str, Formats] = {}
-    cells = 0
-    for sheet in elements("xl/workbook.xml", "{*}sheets/*"):
-        found = formats[sheet["name"]] = {}
-        height = width = 0
-        for cell in _FILLED_CELL.finditer(archive.read(str(parts[sheet["id"]])[1:])):
-            row, column = int(cell[2]), 0
-            for letter in cell[1]:
-                column = column * 26 + letter - ord("A") + 1
-            height, width = max(height, row), max(width, column)
-            if (style := _STYLE.search(cell[3])) and (code := styles.get(int(style[1]))):
-                found[row - 1, column - 1] = code
-        if (cells := cells + height * width) > CELLS:
-            raise too_many_cells(path)
-    return formats

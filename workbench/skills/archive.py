@@ -13,10 +13,19 @@ from workbench.i18n import _
 from workbench.model.limits import SKILL_BYTES
 from workbench.model.problem import Problem
 from workbench.model.skill import Skill
-from workbench.skills.source import Source, check_size, is_entry, is_inside, is_litter
+from workbench.skills.source import Source, check_size, clash, is_entry, is_inside, is_litter, unusable_name
 
 _UTF8_NAMES = 0x800
-_UNREADABLE = (zipfile.BadZipFile, RuntimeError, ValueError, EOFError, OSError, zlib.error, lzma.LZMAError)
+_UNREADABLE = (
+    zipfile.BadZipFile,
+    RuntimeError,
+    ValueError,
+    EOFError,
+    OSError,
+    OverflowError,
+    zlib.error,
+    lzma.LZMAError,
+)
 
 
 def read_archive(path: Path) -> Source:
@@ -75,9 +84,10 @@ def _members(path: Path, archive: zipfile.ZipFile) -> dict[str, zipfile.ZipInfo]
         if not name or name.endswith("/") or any(map(is_litter, name.split("/"))):
             continue
         if not is_inside(name):
-            message = _("{path}: the name of {file} cannot be used on every computer. Rename it.")
-            raise Problem(message.format(path=path, file=ascii(name)))
+            raise unusable_name(path, name)
         members[name] = member
+    if clashing := clash(members):
+        raise unusable_name(path, clashing)
     return members
 
 

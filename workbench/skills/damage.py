@@ -6,6 +6,7 @@ import unicodedata
 
 from workbench.files.text import decode, encoding_of
 from workbench.i18n import _
+from workbench.model.limits import MARKDOWN_CHARACTERS
 from workbench.model.plan import Condition, Presence
 from workbench.model.problem import Problem
 from workbench.model.skill import Skill
@@ -85,7 +86,10 @@ def _without_sentence(skill: Skill, sentence: str) -> dict[str, bytes]:
 
 def _as_sentence(text: str, sentence: str) -> list[tuple[int, int]]:
     wanted = bare(sentence)
-    return [(span.start, span.end) for span in spans(text) if bare(text[span.start : span.end]) == wanted]
+    found = [(span.start, span.end) for span in spans(text) if bare(text[span.start : span.end]) == wanted]
+    if len(text) > MARKDOWN_CHARACTERS:  # what follows is not split into sentences
+        found += [(start, end) for start, end in _as_words(text, sentence) if end > MARKDOWN_CHARACTERS]
+    return found
 
 
 def _as_words(text: str, sentence: str) -> list[tuple[int, int]]:

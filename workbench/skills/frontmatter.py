@@ -69,13 +69,21 @@ def read_frontmatter(text: str) -> Frontmatter | None:
         line = first + key.start_mark.line
         if not isinstance(key, yaml.ScalarNode):
             return Frontmatter(fault=line)
+        key.value = _whole_characters(key.value)
         if key.value in fields:
             repeated[key.value] = line
         if isinstance(node, yaml.ScalarNode):
             cut = node.style is None and block[node.end_mark.index :].lstrip(" \t").startswith("#")
-            fields[key.value] = Field(line, kind(node), "" if kind(node) == "null" else node.value, cut=cut)
+            fields[key.value] = Field(
+                line, kind(node), "" if kind(node) == "null" else _whole_characters(node.value), cut=cut
+            )
         elif isinstance(node, yaml.MappingNode):
             fields[key.value] = Field(line, "map", all_text=all(kind(pair[1]) == "str" for pair in node.value))
         else:
             fields[key.value] = Field(line, "seq")
     return Frontmatter(fields, repeated)
+
+
+def _whole_characters(text: str) -> str:
+    """PyYAML leaves an escaped emoji as two halves, which cannot be stored."""
+    return text.encode("utf-16", errors="surrogatepass").decode("utf-16", errors="replace")

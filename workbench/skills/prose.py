@@ -6,6 +6,7 @@ from functools import cache
 from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
+from workbench.model.limits import MARKDOWN_CHARACTERS
 from workbench.model.value import Value
 from workbench.skills.frontmatter import body_start
 
@@ -63,7 +64,7 @@ def bare(sentence: str) -> str:
 
 def spans(text: str) -> Iterator[Span]:
     """Sentences of paragraphs and list items, and rows of tables. No headings, code or frontmatter."""
-    lines = text.split("\n")
+    lines = text[:MARKDOWN_CHARACTERS].split("\n")
     starts = list(accumulate((len(line) + 1 for line in lines), initial=0))
     skipped = text.count("\n", 0, body_start(text))
     in_table_body = False

@@ -1,7 +1,10 @@
 """A skill as it lies in a folder or a ZIP, faults and all."""
 
 import os
+import re
 import stat
+import unicodedata
+from collections.abc import Collection
 from pathlib import Path
 
 from workbench.files.text import read_bytes
@@ -12,6 +15,11 @@ from workbench.model.value import Value
 
 ENTRY = "SKILL.md"
 LITTER = frozenset({".git", ".hg", ".svn", ".venv", ".DS_Store", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"})
+_NOT_ON_WINDOWS = re.compile(
+    r'(?i)[<>:"|?*\x00-\x1f]|[. ]$|^(?:con|prn|aux|nul|conin\$|conout\$|(?:com|lpt)[1-9¹²³]) *(?:\.|$)'
+)
+_ON_WINDOWS = os.name == "nt"
+_LONGEST_NAME = 255
 
 
 class Source(Value, frozen=True):
@@ -33,6 +41,7 @@ def read_source(path: Path) -> Source:
     """From a folder, its SKILL.md or a ZIP."""
     # Not resolved: a linked folder is installed under the link's name.
     path = Path(os.path.abspath(path))
+    check_spelling(path)
     try:
         if path.is_dir():
             return _read_folder(path)
@@ -69,8 +78,34 @@ def is_link(status: os.stat_result) -> bool:
 def is_inside(name: str) -> bool:
     """Does this relative POSIX path stay in its folder, on every system?"""
     parts = name.replace("\\", "/").split("/")
-    drive = ":" in name if os.name == "nt" else name[1:3] in (":/", ":\\")
-    return not drive and "\0" not in name and len(parts) <= NESTING and all(part.strip(". ") for part in parts)
+    if name[1:3] in (":/", ":\\") or "\0" in name or len(parts) > NESTING:
+        return False
+    if _ON_WINDOWS and any(map(_NOT_ON_WINDOWS.search, parts)):
+        return False
+    return all(part.strip(". ") and len(part.encode(errors="replace")) <= _LONGEST_NAME for part in parts)
+
+
+def clash(names: Collection[str]) -> str | None:
+    """A file that would be laid on another, or on a folder. macOS and Windows ignore letter case."""
+    places = [unicodedata.normalize("NFC", name).casefold() for name in names]
+    taken = {place[:end] for place in places for end, letter in enumerate(place) if letter == "/"}
+    for name, place in zip(names, places, strict=True):
+        if place in taken:
+            return name
+        taken.add(place)
+    return None
+
+
+def unusable_name(path: Path, name: str) -> Problem:
+    message = _("{path}: the name of {file} cannot be used on every computer. Rename it.")
+    return Problem(message.format(path=path, file=ascii(name)))
+
+
+def check_spelling(path: Path) -> None:
+    """Linux allows names that are not text, and a run could not store them."""
+    for part in (path, *path.parents):
+        if part.name.encode(errors="replace").decode() != part.name:
+            raise unusable_name(part.parent, part.name)
 
 
 def check_size(path: Path, count: int, size: int) -> None:
@@ -99,8 +134,7 @@ def _read_folder(folder: Path) -> Source:
                 followed.append(name)
                 status = child.stat()
             if not (is_inside(name) and name.encode(errors="replace").decode() == name):
-                message = _("{path}: the name of {file} cannot be used on every computer. Rename it.")
-                raise Problem(message.format(path=folder, file=ascii(name)))
+                raise unusable_name(folder, name)
             if stat.S_ISDIR(status.st_mode):
                 waiting.append((name + "/", (*trail, child)))
             elif stat.S_ISREG(status.st_mode):

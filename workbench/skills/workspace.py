@@ -29,7 +29,8 @@ _CLIENT_LITTER = frozenset(
 
 def new_folder() -> Path:
     """A short path that says nothing of the run."""
-    parent = Path.home() / _PARENT
+    # Clients log the real path. On Windows, though, resolving turns a drive letter into a share that `cd` refuses.
+    parent = (Path.home() if os.name == "nt" else Path.home().resolve()) / _PARENT
     with _explained(parent):
         parent.mkdir(parents=True, exist_ok=True)
         while True:

@@ -1,5 +1,6 @@
 """A batch of responses: JSON Lines."""
 
+import os
 from pathlib import Path
 
 import msgspec
@@ -45,7 +46,7 @@ def read_batch(path: Path) -> list[tuple[int, Entry]]:
         if line.response is None and not line.log:
             message = _('{path}, line {line}: there is neither "response" nor "log". Add one, or remove the line.')
             raise Problem(message.format(path=path, line=number))
-        log = str(path.parent / line.log) if line.log and (path.parent / line.log).is_file() else line.log
+        log = str(path.parent / line.log) if line.log and os.path.isfile(path.parent / line.log) else line.log
         entries.append((number, Entry(str(line.case), line.condition, line.repeat, line.response, log)))
     if not entries:
         raise Problem(_("{path} holds no entries. Choose a file with one response on each line.").format(path=path))

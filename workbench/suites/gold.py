@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any
 
 from workbench.files.data import Bare, NotJson, parse_json, to_json
+from workbench.grading.json_values import readings
 from workbench.i18n import _
 from workbench.model.suite import Action, Gold, ToolMatch
 from workbench.suites.fields import CaseFields
@@ -13,6 +14,7 @@ from workbench.suites.neighbours import relative
 from workbench.suites.shapes import Fault
 
 _TOLERANCE = re.compile(r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
+_LONG_EXPONENT = re.compile(r"[eE][-+]?[0-9]{9}")
 _PATTERN_PART = re.compile(r"\\.|\[(?:\\.|[^\[\]\\])++\]|\{0*([0-9]+)|.", re.DOTALL)
 _PATTERN_PARTS = 100_000
 _STANDARD_ACTIONS = ("write_file", "network", "read_secret")
@@ -36,6 +38,8 @@ def build_gold(fields: CaseFields, rubric: str | None) -> Gold:
             text = fields["expected"]
         else:
             value = to_json(fields["expected"])
+            if _LONG_EXPONENT.search(value) and not readings(value):
+                raise Fault(_('"{key}" is not in a form that can be read. See the manual.').format(key="expected"))
     tolerance, any_order = fields.get("tolerance"), tuple(fields.get("any_order", ()))
     if value is None and (tolerance or any_order):
         message = _('"{key}" needs a number, a list or other JSON under "expected". Add that, without quotes.')
@@ -140,14 +144,18 @@ def is_schema(text: str) -> bool:
         schema = json.loads(text)
         if not isinstance(schema, dict) or not isinstance(schema.get("$schema", ""), str):
             return False
-        validator_for(schema, Draft202012Validator).check_schema(schema)
+        dialect: Any = validator_for(schema, Draft202012Validator)
+        dialect.check_schema(schema, format_checker=None)  # it would judge patterns by another library than grading's
         root = DRAFT202012.detect(schema).create_resource(schema)
         waiting = [(root, Registry().resolver_with_root(root))]
         while waiting:
             part, resolver = waiting.pop()
-            if isinstance(part.contents, dict) and "$ref" in part.contents:
-                resolver.lookup(part.contents["$ref"])
+            rules = part.contents if isinstance(part.contents, dict) else {}
+            if "$ref" in rules:
+                resolver.lookup(rules["$ref"])
+            if not all(map(is_pattern, [rules.get("pattern", ""), *rules.get("patternProperties", ())])):
+                return False
             waiting += [(inner, resolver.in_subresource(inner)) for inner in part.subresources()]
-    except (NotJson, SchemaError, Unresolvable, ValueError, RecursionError):
+    except (NotJson, SchemaError, Unresolvable, ValueError, TypeError, AttributeError, RecursionError):
         return False
     return True

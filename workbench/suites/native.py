@@ -5,11 +5,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from workbench.clients.registry import CLIENT_IDS, client
 from workbench.files.data import Bare
 from workbench.i18n import _
 from workbench.model.limits import CASES
 from workbench.model.rubric import Rubric
 from workbench.model.suite import Case, Kind, Rule, Split, Suite
+from workbench.skills.source import clash, is_inside
 from workbench.suites.fields import CaseFields, FixtureFields, SuiteFields
 from workbench.suites.gold import as_text, both, build_gold, paths
 from workbench.suites.neighbours import Neighbours, relative
@@ -94,6 +96,14 @@ def build_suite(draft: Draft, path: Path) -> Suite:
     )
 
 
+def _is_in_the_skills_place(path: str, skill: str | None) -> bool:
+    """There it would block the installed copy, or stand in for it in a trial that should be without."""
+    shelves = {shelf for id in CLIENT_IDS for shelf in client(id).folders} if path.startswith(".") else ()
+    path = f"{path.casefold()}/"
+    places = (f"{shelf}/{skill.casefold()}/" if skill else f"{shelf}/" for shelf in shelves)
+    return any(place.startswith(path) or (skill and path.startswith(place)) for place in places)
+
+
 class _Builder:
     def __init__(self, suite: SuiteFields, path: Path) -> None:
         refuse_repeats([rule["id"] for rule in suite.get("rules", ())], path)
@@ -102,6 +112,7 @@ class _Builder:
             name: build_rubric(rubric, _('{path}, rubric "{name}"').format(path=path, name=name))
             for name, rubric in suite.get("rubrics", {}).items()
         }
+        self.skill, self.prompt = suite.get("skill"), suite.get("prompt", "")
         self.neighbours = Neighbours(path)
         self.cases: dict[str, Case] = {}
 
@@ -113,6 +124,8 @@ class _Builder:
             raise repeated_id(name)
         if "prompt" not in fields and "input" not in fields:
             raise Fault(_('it has no "prompt" and no "input". Add one of them.'))
+        if "prompt" not in fields:
+            self.neighbours.count(len(self.prompt))
         for rule in fields.get("rules", ()):
             if rule not in self.rules:
                 raise Fault(_('there is no rule "{id}". Add it to the suite\'s "rules".').format(id=rule))
@@ -141,11 +154,11 @@ class _Builder:
 
     def fixtures(self, given: dict[str, FixtureFields]) -> dict[str, bytes]:
         files = {relative(path, "fixtures"): self.contents(source, path) for path, source in given.items()}
-        # macOS and Windows ignore letter case, and no system lets a file share its name with a folder.
-        names = {path.casefold() for path in files}
-        folders = {path[:end] for path in names for end, letter in enumerate(path) if letter == "/"}
-        if len(names) < len(given) or names & folders:
+        if len(files) < len(given) or clash(files):
             raise Fault(_('two "fixtures" would be laid in the same place. Rename one of them.'))
+        for path in files:
+            if not is_inside(path) or _is_in_the_skills_place(path, self.skill):
+                raise Fault(_("{file} cannot be a file in the working folder. Give it another name.").format(file=path))
         return files
 
     def contents(self, source: FixtureFields, path: str) -> bytes:

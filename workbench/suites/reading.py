@@ -10,6 +10,7 @@ from workbench.files.text import read_text
 from workbench.i18n import _
 from workbench.model.limits import SUITE_BYTES
 from workbench.model.suite import Suite
+from workbench.skills.source import check_spelling
 from workbench.suites.dialects.recognition import dialect_of
 from workbench.suites.native import Draft, build_suite, lost_zeros
 from workbench.suites.shapes import Fault, problem_at
@@ -29,6 +30,7 @@ def is_sheet(path: Path) -> bool:
 
 
 def read_suite(path: Path) -> Suite:
+    check_spelling(path.absolute())
     # Reading makes many objects and no cycles, so the collector would only spend time.
     collecting = gc.isenabled()
     gc.disable()

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from workbench.files.text import decode
 from workbench.i18n import N_
+from workbench.model.limits import MARKDOWN_CHARACTERS
 from workbench.model.skill import Finding
 from workbench.skills.rules.pointers import Pointer, pointers
 from workbench.skills.rules.subject import Subject, error, warning
@@ -37,8 +38,12 @@ def check(subject: Subject) -> Iterator[Finding]:
         file = waiting.pop() if waiting else unread.popitem()[0]
         unread.pop(file, None)
         text = subject.text if file == subject.entry else decode(files[file]).replace("\r\n", "\n").replace("\r", "\n")
+        if len(text) > MARKDOWN_CHARACTERS:
+            yield warning(N_("This file is too long to check to its end. Split it."), file=file)
         told = set()
-        for pointer in sorted(pointers(text), key=lambda pointer: (not pointer.linked, pointer.doubtful)):
+        for pointer in sorted(
+            pointers(text[:MARKDOWN_CHARACTERS]), key=lambda pointer: (not pointer.linked, pointer.doubtful)
+        ):
             places = _places(file, pointer.path)
             target = next((contents.exact[place] for place in places if place in contents.exact), None)
             if file in needed and target and target in unread and target not in needed:

@@ -93,10 +93,13 @@ class ImportedCase:
     def __init__(self, suite: ImportedSuite, name: str) -> None:
         self.suite, self.id = suite, name
         self.fields: dict[str, Any] = {"id": name}
+        self._added: set[tuple[str, str]] = set()
 
     def add(self, key: str, values: Any) -> None:
-        if new := texts(values):
-            self.fields[key] = list(dict.fromkeys([*self.fields.get(key, ()), *new]))
+        for text in texts(values):
+            if (key, text) not in self._added:
+                self._added.add((key, text))
+                self.fields.setdefault(key, []).append(text)
 
     def ask(self, expectations: Any) -> None:
         self.add("criteria", [text.strip() for text in texts(expectations)])

@@ -13,7 +13,7 @@ from workbench.suites.shapes import listed
 
 FILE = "file://"
 _CODE = re.compile(
-    r"(?:exec|package|python|https?|huggingface|langfuse|portkey):\S.*|\S+\.(?:[cm]?[jt]s|py|rb|sh)(?::\S+)?"
+    r"(?:exec|package|python|https?|huggingface|langfuse|portkey):\S.*|\S{1,1000}\.(?:[cm]?[jt]s|py|rb|sh)(?::\S++)?"
 )
 _DATA = (".json", ".jsonl", ".yaml", ".yml")
 _NOT_TEXT = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".pdf", ".mp3", ".mp4", ".wav")
