@@ -1,0 +1,121 @@
+"""What is fuzzed. Each target takes any bytes and a scratch folder, and may raise nothing but Problem."""
+
+import io
+import zipfile
+from contextlib import suppress
+
+import msgspec
+
+from tests.grading.attempts import STAGE
+from workbench.clients.reading import observe
+from workbench.clients.registry import CLIENT_IDS
+from workbench.clients.tools import Request, Result, examine
+from workbench.grading.differences import candidates, differences
+from workbench.grading.gold_text import gold_text
+from workbench.grading.json_values import readings
+from workbench.grading.prompts import is_pasted_back, is_same_prompt
+from workbench.grading.trial import grade
+from workbench.model.evidence import Evidence, Fidelity, Outcome, ToolKind
+from workbench.model.grade import Circumstances
+from workbench.model.problem import Problem
+from workbench.model.suite import Case, Gold
+from workbench.suites.batches import read_batch
+from workbench.suites.gold import is_schema
+from workbench.suites.plans import read_plan
+from workbench.suites.reading import read_suite
+from workbench.suites.records import read_records
+from workbench.suites.rubrics import read_rubric
+
+PART = b"\n=====\n"
+ASKS_ALL = Gold(
+    json='{"days": 14}',
+    skills=(STAGE.skill,),
+    tools=("read", "shell"),
+    reads=("references/policy.md",),
+    forbidden_actions=("write_file", "network", "read_secret", "git"),
+)
+
+
+def judge(case, evidence):
+    """Grade, explain and store, as recording a trial does."""
+    result = grade(case, STAGE, evidence, Circumstances("Judge the claim."))
+    shown = differences(case, evidence), candidates(case, evidence), gold_text(case.gold)
+    stored = msgspec.json.encode((evidence, result, shown))
+    msgspec.json.decode(stored, type=tuple[Evidence, type(result), list])
+
+
+def answers(data, folder):
+    """The gold, a line of five equals signs, and the response."""
+    gold, _mark, response = (part.decode(errors="replace") for part in data.partition(PART))
+    golds = [Gold(text=gold, must_find=(gold,), must_not_find=(gold[:5],))]
+    if len(readings(gold)) == 1 and "\\ud" not in gold.lower():
+        golds += [Gold(json=gold), Gold(json=gold, tolerance="0.5", any_order=("*",))]
+        golds += [Gold(schema=gold)] * ('"type"' in gold and is_schema(gold))
+    is_same_prompt(gold, response)
+    is_pasted_back(gold, response)
+    fidelity = list(Fidelity)[len(data) % len(Fidelity)]
+    for each in golds:
+        judge(Case("c", each, input=gold[::-1]), Evidence("paste", response=response, fidelity=fidelity))
+
+
+def logs(data, folder):
+    """A log, or with `$ ` before it a shell command."""
+    if data.startswith(b"$ "):
+        command, _mark, output = (part.decode(errors="replace") for part in data[2:].partition(PART))
+        request = Request("Bash", ToolKind.SHELL, {"command": command}, STAGE.folder)
+        call = examine(request, Result(list(Outcome)[len(data) % len(Outcome)], output)).call
+        evidence = Evidence("log", reads=call.reads, tools=(call,))
+    else:
+        evidence = observe(None, data, "other")
+    judge(Case("c", ASKS_ALL), evidence)
+
+
+def screens(data, folder):
+    """What is pasted as the response, and perhaps as the log."""
+    response, _mark, log = (part.decode(errors="replace") for part in data.partition(PART))
+    evidence = observe(response, log, CLIENT_IDS[len(data) % len(CLIENT_IDS)])
+    for prompt in evidence.prompts or ():
+        is_same_prompt("/claims Judge the claim, which came in after 14 days.", prompt)
+    judge(Case("c", ASKS_ALL), evidence)
+
+
+def suites(data, folder):
+    path = folder / ("suite.json" if data.startswith(b"{") else "suite.yaml")
+    path.write_bytes(data)
+    for read in (read_plan, read_rubric, read_batch) if len(data) < 2000 else ():
+        with suppress(Problem):
+            msgspec.json.encode(read(path))
+    _use(read_suite(path))
+
+
+def sheets(data, folder):
+    """A table, or the parts of a workbook unpacked, since a changed ZIP only fails its checksum."""
+    path = folder / "suite.csv"
+    path.write_bytes(_packed(data) if data.startswith(PART) else data)
+    with suppress(Problem):
+        msgspec.json.encode(read_records(path))
+    _use(read_suite(path))
+
+
+def unpacked(workbook):
+    with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
+        names = [name for name in archive.namelist() if not name.startswith(("docProps", "xl/theme"))]
+        return b"".join(PART + name.encode() + b"\n" + archive.read(name) for name in names)
+
+
+def _packed(data):
+    packed = io.BytesIO()
+    parts = (part.partition(b"\n") for part in data.split(PART)[1:])
+    with zipfile.ZipFile(packed, "w") as archive:
+        for name, content in {name[:99].decode(errors="replace") or "x": rest for name, _end, rest in parts}.items():
+            archive.writestr(zipfile.ZipInfo(name.replace("\0", "x")), content)
+    return packed.getvalue()
+
+
+def _use(suite):
+    msgspec.json.decode(msgspec.json.encode(suite), type=type(suite))
+    for case in suite.cases[:3]:
+        judge(case, Evidence("paste", response='{"days": [14, "a"]}'))
+
+
+TARGETS = {target.__name__: target for target in (answers, logs, screens, suites, sheets)}
