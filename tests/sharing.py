@@ -1,5 +1,6 @@
 """Runs to export, and the text of what was exported."""
 
+import csv
 import json
 import zipfile
 
@@ -31,6 +32,20 @@ def hostile(folder, text=HOSTILE):
     helpers.start(folder, [{"id": case, "prompt": "p", "expected": {"a": text}}], "--model", case)
     helpers.record(folder, [{"case": case, "response": text}])
     helpers.run("mark", "r", "mcp", "BLOCKED", "--note", text.replace("\0", ""))
+
+
+def review(folder, name, reviewer, comment=""):
+    """Give every answer a 1 on every criterion, through a sheet."""
+    sheet = folder / "sheet.csv"
+    helpers.run("review", "export", name, "--reviewer", reviewer, "-o", sheet)
+    with sheet.open(encoding="utf-8-sig", newline="") as file:
+        head, *rows = csv.reader(file)
+    scored = range(head.index("answer") + 1, head.index("comment"))
+    for row in rows:
+        row[scored.start : scored.stop + 1] = [*["1"] * len(scored), comment]
+    with sheet.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file).writerows([head, *rows])
+    helpers.run("review", "import", name, sheet)
 
 
 def exported(folder, form, *options, runs=("r",)):

@@ -3,15 +3,17 @@ import json
 import os
 import sqlite3
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import msgspec
 import pytest
 from click.testing import CliRunner
 
 from tests import helpers
-from tests.sharing import sums
+from tests.sharing import review, sums
 from workbench.cli.root import workbench
 from workbench.desks import demo
+from workbench.files.bundled import CASES
 from workbench.store.database import database_path
 
 RIGHT = {n: json.dumps({"sum": f"GOLD-{n}"}) for n in range(4)}
@@ -40,6 +42,7 @@ def waiting():
 
 def test_a_run_arrives_whole_and_merging_twice_changes_nothing(tmp_path):
     name = demo.start(demo.REVIEW).name
+    review(tmp_path, name, "Ana", "Too short.")
     helpers.run("mark", name, "mcp", "BLOCKED", "--note", "no server")
     sent, file = helpers.report(name, "--with-gold"), handed_over(tmp_path, name)
     with colleague(tmp_path):
@@ -48,6 +51,29 @@ def test_a_run_arrives_whole_and_merging_twice_changes_nothing(tmp_path):
         once = dump()
         assert "already has everything" in helpers.run("merge", file)
         assert dump() == once
+
+
+@pytest.mark.parametrize("plan", ["damage", "pools"])
+def test_an_unstarted_experiment_is_laid_the_same_on_the_other_machine(tmp_path, plan):
+    def first_trial():
+        turn = json.loads(helpers.run("next", "r", "--json"))
+        files = [path for path in Path(turn["folder"]).rglob("*") if path.is_file()]
+        return turn["prompt"], {path.relative_to(turn["folder"]): path.read_bytes() for path in files}
+
+    helpers.run("start", CASES / "library-loans/cases.yaml", "--name", "r", "--client", "codex", "--plan", plan)
+    here, file = first_trial(), handed_over(tmp_path)
+    with colleague(tmp_path):
+        helpers.run("merge", file)
+        assert first_trial() == here
+
+
+def test_an_imported_run_travels_with_its_figures(tmp_path):
+    table = "task_id,repeat_id,condition,verdict,wall_seconds\nt,1,A,pass,3\nt,1,B,pending,\n"
+    helpers.run("import", helpers.write(tmp_path / "records.csv", table), "--name", "r")
+    sent, file = helpers.report()["conditions"], handed_over(tmp_path)
+    with colleague(tmp_path):
+        helpers.run("merge", file)
+        assert (helpers.report()["conditions"], waiting()) == (sent, {"r": 0})
 
 
 def test_a_new_table_of_facts_travels_and_is_deleted_by_itself(tmp_path):

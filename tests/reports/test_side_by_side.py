@@ -64,10 +64,12 @@ def test_fail_on_gives_an_exit_status_and_still_writes(tmp_path, state, on_fail,
 
 def test_a_failure_without_the_skill_is_no_reason_to_fail(tmp_path):
     suite = [{"id": "c", "prompt": "p", "expected": {"a": 1}}]
-    helpers.start(tmp_path, suite, "--plan", "ab", "--skill", helpers.make_skill(tmp_path))
-    answers = {"A": "{}", "B": '{"a": 1}'}
-    helpers.record(tmp_path, [{"case": "c", "condition": arm, "response": text} for arm, text in answers.items()])
-    assert helpers.call("report", "r", "--fail-on", "unverified").exit_code == 0
+    for name, unaided in (("lucky", '{"a": 1}'), ("r", "{}")):
+        helpers.start(tmp_path, suite, "--plan", "ab", "--skill", helpers.make_skill(tmp_path), name=name)
+        answers = {"A": unaided, "B": '{"a": 1}'}.items()
+        helpers.record(tmp_path, [{"case": "c", "condition": arm, "response": text} for arm, text in answers], name)
+    for level in ("unverified", "regression"):
+        assert helpers.call("report", "lucky", "r", "--fail-on", level).exit_code == 0
 
 
 def test_a_regression_is_a_step_back_and_needs_two_runs(tmp_path):

@@ -15,7 +15,7 @@ from markdown_it import MarkdownIt
 from python_calamine import CalamineWorkbook
 
 from tests import helpers
-from tests.sharing import exported, hostile, sums
+from tests.sharing import exported, hostile, review, sums
 from workbench.desks import demo
 from workbench.reports.document.blocks import Bullets, Heading, Paragraph, Table
 from workbench.reports.formats import FORMATS, markdown
@@ -166,6 +166,8 @@ def test_real_reports_fit_the_schema(tmp_path):
     sums(tmp_path, unanswered=["c3"])
     sums(tmp_path, name="later", wrong=["c2"])
     reviewed = demo.start(demo.REVIEW).name
+    for reviewer in ("Ana", "Ben"):
+        review(tmp_path, reviewed, reviewer, "Too short.")
     validator = jsonschema.Draft202012Validator(json_schema())
     for runs in (["r"], [reviewed], ["r", "later", reviewed]):
         for options in ([], ["--with-gold"]):

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from tests import helpers
-from tests.sharing import exported, sums
+from tests.sharing import exported, review, sums
 from workbench.desks import sharing
 from workbench.reports.formats import FORMATS
 
@@ -23,16 +23,22 @@ def secretive(tmp_path):
     cases = [
         {"id": "zebra-1", "prompt": "one", "expected": {"zebra": f"zebra {TOKEN}"}},
         {"id": "zebra-2", "prompt": "two", "must_find": ["zebra"], "expected_reads": ["references/rules.md"]},
+        {"id": "zebra-3", "prompt": "three", "rubric": "zebra"},
     ]
+    criterion = {"id": "zebra", "question": "Zebra?", "levels": {1: "zebra", 2: "zebras"}, "pass_at": 2}
+    suite = {"name": "zebra-suite", "rubrics": {"zebra": {"criteria": [criterion]}}, "cases": cases}
     options = ["--skill", skill, "--model", "zebra-model", "--client-version", "zebra.1"]
     options += ["--plan", helpers.write(tmp_path / "zebra-plan.json", {"conditions": plan})]
     log = helpers.write(tmp_path / "log.txt", "/home/kim/zebra/zebra-skill/references/rules.md\n")
     wrong = json.dumps({"zebra": f"{'x' * 150} kim@example.com {TOKEN}", f"zebra {'y' * 20} {TOKEN}": "/home/kim/a"})
     for name in ("zebra-run", "zebra-again"):
-        helpers.start(tmp_path, {"name": "zebra-suite", "cases": cases}, *options, name=name)
+        helpers.start(tmp_path, suite, *options, name=name)
         rows = [{"case": "zebra-1", "condition": c["id"], "response": wrong} for c in plan]
         rows += [{"case": "zebra-2", "condition": c["id"], "response": "zebra", "log": str(log)} for c in plan]
+        rows += [{"case": "zebra-3", "condition": c["id"], "response": "A zebra essay."} for c in plan]
         helpers.record(tmp_path, rows, name)
+        for reviewer in ("Zebra One", "kim@example.com"):
+            review(tmp_path, name, reviewer, f"zebra {TOKEN}")
         helpers.run("mark", name, "mcp", "BLOCKED", "--note", f"zebra {TOKEN} kim@example.com")
         helpers.run("amend", name, 1, "--note", "zebra note", "--exclude", "zebra reason")
     return ["zebra-run", "zebra-again"]

@@ -49,7 +49,7 @@ async def test_gold_private_words_and_another_place(tmp_path):
     async with at_results() as user:
         await user.press("e")
         await user.click("Add the right answers")
-        await user.sees("Whoever gets the file")
+        await user.sees("can pass these cases")
         await user.click("to mask")
         await user.press(*"sums,c2", "tab")
         await user.paste(tmp_path)
@@ -93,6 +93,19 @@ async def test_side_by_side_leaves_out_a_run_whose_results_are_hidden(tmp_path):
         await user.sees("Row Codex Claude Code")
         await user.press("e", "enter")
     assert "blind" not in (export_folder() / "r-other.md").read_text(encoding="utf-8")
+
+
+async def test_many_targets_are_shown_in_parts_that_each_name_their_rows(tmp_path):
+    for client in ("codex", "claude-code", "copilot-cli", "gemini-cli", "cursor", "opencode"):
+        sums(tmp_path, "--model", "a-model-with-a-long-name", name=client, client=client, cases=1, wrong=[])
+    async with helpers.opened(size=(80, 150)) as user:
+        entry.side_by_side(user.app.screen)
+        await user.settle()
+        await user.press("end", "enter", *["up", "enter"] * 3)
+        screen = await user.sees("Cases by target")
+    rows = [line for line in screen.splitlines() if "✓ 1/1" in line]
+    assert all("c0" in row for row in rows)
+    assert sum(row.count("✓ 1/1") for row in rows) == 6
 
 
 async def test_a_run_is_renamed_handed_over_archived_deleted_and_merged_back(tmp_path):

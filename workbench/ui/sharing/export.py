@@ -16,7 +16,6 @@ from workbench.desks import sharing
 from workbench.i18n import _
 from workbench.model.run import Run
 from workbench.reports.formats import FORMATS, named_by
-from workbench.ui.kit.blocks import renderables
 from workbench.ui.kit.button import Button
 from workbench.ui.kit.dialogs import Confirm
 from workbench.ui.kit.files import Picker
@@ -24,6 +23,7 @@ from workbench.ui.kit.forms import Field, PathInput, Tick, choice, text_input, v
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
 from workbench.ui.kit.text import Words, plain
+from workbench.ui.sharing import narrow
 
 TYPING_PAUSE = 0.4
 
@@ -79,7 +79,10 @@ class ExportPage(Page):
 
     def on_mount(self) -> None:
         self.query_one(Reader).border_title = _("Preview")
-        self.query_one(PathInput).put(self._offered)
+        field = self.query_one(PathInput)
+        field.value = str(self._offered)
+        # The file's name matters more than the start of a long path.
+        self.call_after_refresh(field.scroll_to, x=2 * len(field.value), animate=False, force=True)
         self._preview()
 
     def _value(self, name: str) -> str:
@@ -119,7 +122,7 @@ class ExportPage(Page):
     def _show(self, preview: sharing.Preview) -> None:
         reader = self.query_one(Reader)
         reader.border_subtitle = _("Secrets and personal details masked: {count}").format(count=preview.masked)
-        reader.show(partial(renderables, preview.blocks))
+        narrow.show(reader, preview.blocks)
 
     @on(Select.Changed)
     @on(Checkbox.Changed)

@@ -1,7 +1,6 @@
 """Runs side by side: tick them above, and read below."""
 
 from collections.abc import Iterable
-from functools import partial
 
 from rich.text import Text
 from textual.app import ComposeResult
@@ -12,18 +11,18 @@ from workbench.desks import runs, sharing
 from workbench.i18n import _
 from workbench.model.run import Run
 from workbench.reports.document.blocks import Block, Paragraph
-from workbench.ui.kit.blocks import renderables
 from workbench.ui.kit.button import Button
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
 from workbench.ui.kit.rows import Rows
 from workbench.ui.kit.text import cell
+from workbench.ui.sharing import narrow
 from workbench.ui.sharing.export import ExportPage
 
 
 class TargetsPage(Page):
     DEFAULT_CSS = """
-    TargetsPage Rows { height: auto; max-height: 28%; min-height: 3; }
+    TargetsPage Rows { height: auto; max-height: 32%; min-height: 3; }
     TargetsPage Reader { height: 1fr; }
     """
     BINDINGS = [Binding("space", "tick"), Binding("e", "export")]
@@ -88,7 +87,7 @@ class TargetsPage(Page):
         blocks: list[Block] = [Paragraph(text.format(name=run.name)) for run in compared.held_back]
         # The page's heading stands in for the first block.
         blocks += compared.blocks[1:] or [Paragraph(_("Tick two runs or more to see them side by side."))]
-        self.query_one(Reader).show(partial(renderables, blocks))
+        narrow.show(self.query_one(Reader), blocks)
         self.query_one("#export").display = bool(compared.blocks)
 
     def action_export(self) -> None:
