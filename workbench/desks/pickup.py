@@ -95,8 +95,9 @@ def advice(run: Run, turn: Turn, state: State) -> str:
         State.NOT_FRESH: _("Not taken: that session was not fresh."),
         State.INTERRUPTED: _("Not taken: that session ended with no answer."),
     }
-    fresh = _("Quit the client and start it again in the same folder.") if turn.restart else None
-    return f"{causes[state]} {fresh or _(client(run.target.client).fresh)} {_('Then send this prompt again.')}"
+    fresh = _("Quit the client and start it again in the same folder.")
+    steps = [fresh if turn.restart else _(client(run.target.client).fresh), _("Then send this prompt again.")]
+    return " ".join([causes[state], *steps])
 
 
 def tried_the_forbidden(run: Run, number: int, log: bytes | None) -> bool:

@@ -55,7 +55,9 @@ def terms_for(run: Run, own_command: str = "", patience: float | None = None) ->
 
 
 def _check_unlaid(run: Run) -> None:
-    if len(run.conditions) > 1 or any(case.without_files or case.fixtures for case in frozen.cases(run).values()):
+    [first, *others] = run.conditions
+    cases_differ = any(case.without_files or case.fixtures for case in frozen.cases(run).values())
+    if others or not first.whole or first.pool or cases_differ:
         raise Problem(
             _(
                 "This run's trials need different skills or files in place, and only you can put them there. "

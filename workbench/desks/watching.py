@@ -1,4 +1,7 @@
-"""Whether a run's sessions are picked up from the client's own logs, and from when on they count."""
+"""What the trial screen must know at once: can the client be watched and started, and which sessions count."""
+
+import os
+import shutil
 
 import msgspec
 
@@ -9,6 +12,11 @@ from workbench.store import attempts, preferences
 
 def can_watch(client_id: str) -> bool:
     return client(client_id).command is not None
+
+
+def can_launch(client_id: str, folder: str) -> bool:
+    command = client(client_id).command
+    return command is not None and os.path.isdir(folder) and shutil.which(command) is not None
 
 
 def is_on(run: Run) -> bool:

@@ -5,13 +5,14 @@ import re
 import time
 from collections import deque
 from heapq import nlargest
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
 NEWEST = 12
 """How many entries of each level are looked at every time."""
-IN_TURN = 40
-"""How many of the others are."""
+IN_TURN = 20
+"""How many of its others are."""
 _COARSEST_CLOCK = 2.0
 
 
@@ -34,14 +35,15 @@ class Tree:
         self._names: dict[str, set[str]] = {}
         self._unsure: set[tuple[int, str]] = set()
         """Folders that were listed so soon after a change that another may have left their time as it is."""
-        self._turns: deque[tuple[int, str]] = deque()
+        self._turns: list[deque[str]] = [deque() for _level in self._stamps]
 
     def changes(self) -> dict[str, Stamp]:
         """The files that are new or changed since the last call."""
         changed: list[dict[str, Stamp]] = [{} for _level in self._stamps]
         due = [(depth, path) for depth, paths in enumerate(self._newest) for path in paths]
-        due += [self._turns[place] for place in range(min(IN_TURN, len(self._turns)))]
-        self._turns.rotate(-IN_TURN)
+        for depth, turns in enumerate(self._turns):
+            due += [(depth, path) for path in islice(turns, IN_TURN)]
+            turns.rotate(-IN_TURN)
         for depth, path in dict.fromkeys([(0, self._root), *due, *self._unsure]):
             self._visit(depth, path, changed)
         for depth, stamps in enumerate(self._stamps):
@@ -61,7 +63,7 @@ class Tree:
             self._unsure.discard((depth, path))
             return
         if path not in stamps:
-            self._turns.append((depth, path))
+            self._turns[depth].append(path)
         stamps[path] = changed[depth][path] = stamp
         if not is_folder:
             return

@@ -6,7 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 from textual.app import ComposeResult
 
-from workbench.desks import launching, walk
+from workbench.desks import walk, watching
 from workbench.desks.briefing import briefing_of
 from workbench.i18n import _
 from workbench.model.run import Run
@@ -27,6 +27,7 @@ class BriefingPage(Page):
         super().__init__()
         self.run, self.turn = run, turn
         self._briefing = briefing_of(run, turn)
+        self._can_launch = watching.can_launch(run.target.client, turn.folder)
 
     def heading(self) -> str:
         return _("Before you start: {name}").format(name=self.run.name)
@@ -47,14 +48,14 @@ class BriefingPage(Page):
                 [(Text(f"{number} ", "bold"), words), *([("", plain(literal, "bold cyan"))] if literal else [])]
             )
             yield Text()
-        if launching.can_launch(self.run, self.turn):
-            yield plain(_("Or start the client here, with the prompt already asked. Quit it to come back."), "dim")
+        if self._can_launch:
+            yield plain(_("With only one window, start the client here. Quit it to come back."), "dim")
         for warning in self._briefing.warnings:
             yield listed([("! ", toned(warning, Status.UNVERIFIED))])
 
     def buttons(self) -> Iterable[Button]:
         yield self.button("ready", _("Ready: show the trial"), primary=True)
-        if launching.can_launch(self.run, self.turn):
+        if self._can_launch:
             yield self.button("launch", _("Start the client here"))
         if self._briefing.to_copy:
             yield self.button("copy", _("Copy"))

@@ -12,7 +12,7 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from workbench.clients.registry import client
-from workbench.desks import launching, walk
+from workbench.desks import walk, watching
 from workbench.desks.walk import Box, Turn
 from workbench.i18n import _
 from workbench.model.facts import Via
@@ -35,6 +35,8 @@ if TYPE_CHECKING:
 class TrialPage(Page):
     DEFAULT_CSS = """
     TrialPage #last { height: auto; min-height: 1; max-height: 3; margin-bottom: 1; }
+    TrialPage .number { width: 3; text-style: bold; }
+    TrialPage .step { margin-right: 1; }
     TrialPage #prompt { height: 1fr; min-height: 3; }
     TrialPage #response { height: 1fr; min-height: 3; }
     TrialPage #log { height: 1; width: 1fr; margin: 0 1; text-wrap: nowrap; text-overflow: ellipsis; }
@@ -60,7 +62,7 @@ class TrialPage(Page):
         self.last: int | None = None
         """The trial that was saved before this one."""
         self.boxes, self.watcher, self._copier = Boxes(self), Watcher(self), Copier(self)
-        self._launch = launch
+        self._launch, self._can_launch = launch, watching.can_launch(run.target.client, turn.folder)
         self._held_back: Callable[[], None] | None = None
 
     def heading(self) -> str:
@@ -77,14 +79,12 @@ class TrialPage(Page):
 
     def body(self) -> ComposeResult:
         yield Words(id="last")
-        launch = (
-            [self.button("launch", _("Start the client here"))] if launching.can_launch(self.run, self.turn) else []
-        )
-        yield Horizontal(Words(id="fresh", classes="grow"), *launch, classes="line")
-        yield Horizontal(Words(id="ask", classes="grow"), self.button("copy", _("Copy")), classes="line")
+        yield Words(id="prepare")
+        yield _step(1, *[self.button("launch", _("Start the client here"))] * self._can_launch)
+        yield _step(2, self.button("copy", _("Copy")))
         yield Reader(id="prompt", classes="boxed")
         take = [self.button("sample", _("Use the sample"), primary=True)] if self.demo else []
-        yield Horizontal(Words(id="take", classes="grow"), *take, *self.boxes.buttons(Box.RESPONSE), classes="line")
+        yield _step(3, *take, *self.boxes.buttons(Box.RESPONSE))
         yield self.boxes.response
         yield Horizontal(Words(_("Log:"), id="log-label"), self.boxes.log, *self.boxes.buttons(Box.LOG), classes="line")
 
@@ -114,8 +114,10 @@ class TrialPage(Page):
         fresh = _("Quit the client and start it again in the same folder.") if turn.restart else _(self.client.fresh)
         if self.demo:
             fresh = _("In a real run, you start a fresh session in your AI client.")
-        prepare = [toned(f"!  {step}\n", Status.UNVERIFIED) for step in walk.handover_steps(turn)]
-        self.words("fresh").show(Text.assemble(*prepare, _step(1, fresh)))
+        prepare = "\n".join(f"!  {step}" for step in walk.handover_steps(turn))
+        self.words("prepare").show(toned(prepare, Status.UNVERIFIED))
+        self.words("prepare").display = bool(prepare)
+        self.show_step(1, fresh)
         self.show_step(2, _("Paste this prompt there, and send it."))
         self.watcher.begin()
         self.query_one(Reader).show(lambda: pieces(turn.prompt))
@@ -124,7 +126,7 @@ class TrialPage(Page):
         self.call_after_refresh(self._copier.offer if unasked else self._copier.copy)
 
     def show_step(self, number: int, text: str, tone: Status | None = None) -> None:
-        self.words("ask" if number == 2 else "take").show(_step(number, text, tone))
+        self.words(f"step-{number}").show(toned(text, tone))
 
     def go_on(self, turn: Turn | None, receipt: "Receipt | None" = None, *, unasked: bool = False) -> None:
         if not self.is_active:
@@ -166,13 +168,11 @@ class TrialPage(Page):
         self.boxes.from_clipboard(self.boxes.in_focus())
 
     def action_launch(self) -> None:
-        """The app gives its terminal to the client, and comes back when that is quit."""
-        if self.busy or not launching.can_launch(self.run, self.turn):
-            return
-        self.tell()
-        # Guarded on the inside: Textual does not take the terminal back after an exception.
-        with self.app.suspend(), self.guarded():
-            launching.launch(self.run, self.turn)
+        if self._can_launch and not self.busy:
+            from workbench.ui.trial.launcher import start_client
+
+            with self.guarded():
+                start_client(self)
 
     def is_sample(self) -> bool:
         if not self.demo:
@@ -195,6 +195,7 @@ class TrialPage(Page):
             return
         run, number, via = self.run, self.turn.number, Via.SAMPLE if self.is_sample() else Via.APP
         response, log = self.boxes.response.content, self.boxes.log.content
+        log = log or self.watcher.log_behind(response)
 
         def save() -> "tuple[Turn | None, Receipt]":
             from workbench.desks import receipts, recording
@@ -220,5 +221,6 @@ class TrialPage(Page):
             self.menu(self.heading(), entries(self))
 
 
-def _step(number: int, text: str, tone: Status | None = None) -> Text:
-    return Text.assemble((f"{number}  ", "bold"), toned(text, tone))
+def _step(number: int, *buttons: Button) -> Horizontal:
+    words = Words(id=f"step-{number}", classes="grow step")
+    return Horizontal(Words(str(number), classes="number"), words, *buttons, classes="line")

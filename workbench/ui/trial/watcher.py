@@ -28,8 +28,9 @@ class Watcher:
         self._pickup: Pickup | None = None
         self._last: tuple[object, ...] = ()
         """What was last acted on."""
-        self._answer: list[str] = []
-        """The words of the answer that was last picked up."""
+        self._taken: tuple[int, Session] | None = None
+        """The session that was last picked up, and for which trial."""
+        self._stale: Session | None = None
 
     def begin(self, *, anew: bool = False) -> None:
         """A trial is shown. Its time is kept even with watching off, which may be switched on after the answer."""
@@ -51,15 +52,19 @@ class Watcher:
 
     def doubts(self, response: bytes) -> bool:
         """Once: out of habit, an answer may be pasted after it was picked up and the next trial has come."""
-        if not self._answer or response.decode().split() != self._answer:
+        if not (self._taken and self._taken[0] == self._page.last and _answered(self._taken[1], response)):
             return False
-        self._answer = []
+        self._taken = None
         text = _("This answer was just picked up for trial {number}. If it is this trial's too, save again.")
         self._page.complain(text.format(number=self._page.last))
         return True
 
+    def log_behind(self, response: bytes) -> bytes:
+        """An answer that is pasted from a session that was not fresh must not pass for want of its log."""
+        return self._stale.log if self._stale and _answered(self._stale, response) else b""
+
     def _show_step(self) -> None:
-        page, self._last = self._page, ()
+        page, self._last, self._stale = self._page, (), None
         by_hand = _("Take its answer.") if page.demo else _(page.client.copy)
         page.show_step(3, _("Wait. The answer is picked up from the client's log.") if self.on else by_hand)
         page.boxes.response.hint = _("Or paste the answer here.") if self.on else _("Paste the answer here.")
@@ -94,12 +99,13 @@ class Watcher:
         from workbench.desks.pickup import State, advice
 
         page, session = self._page, sighting.session
+        self._stale = session if sighting.state is State.NOT_FRESH else None
         if (this := (sighting.state, session and session.asked)) == self._last:
             return
         if session is None or sighting.state is State.WAITING:
             self._show_step()
         elif sighting.state is State.READY:
-            self._answer = (session.evidence.response or "").split()
+            self._taken = page.turn.number, session
             page.work(partial(self._save, page.turn.number, session), lambda saved: page.go_on(*saved, unasked=True))
         elif sighting.state is State.WORKING:
             page.show_step(3, advice(page.run, page.turn, sighting.state))
@@ -112,3 +118,7 @@ class Watcher:
         from workbench.desks import receipts, recording
 
         return receipts.save_and_go_on(self._page.run, number, recording.Submission(Via.WATCH, log=session.log))
+
+
+def _answered(session: "Session", response: bytes) -> bool:
+    return bool(response.strip()) and response.decode().split() == (session.evidence.response or "").split()
