@@ -1,7 +1,8 @@
 """A suite file open for editing. Only what is changed is written anew; the rest stays as its author typed it."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ from workbench.files.text import decode, read_bytes, write_whole
 from workbench.files.yaml_text import block
 from workbench.i18n import _
 from workbench.model.limits import SUITE_BYTES
+from workbench.model.problem import Problem
 from workbench.model.suite import Rule, Suite
 from workbench.suites.dialects.recognition import dialect_of
 from workbench.suites.fields import CaseFields, SuiteFields
@@ -22,6 +24,9 @@ Fields = Mapping[str, Any]
 
 _CASE_KEYS = CaseFields.__annotations__.keys()
 _SUITE_KEYS = SuiteFields.__annotations__.keys()
+_DASH = re.compile(r"^ *- ", re.MULTILINE)
+_TOP_KEY = re.compile(r"^[^\s#-]", re.MULTILINE)
+_ANCHOR = re.compile(r"[\s\[{,]&\S")
 
 
 class SuiteDocument:
@@ -71,17 +76,17 @@ class SuiteDocument:
         return build_suite(Draft(self.fields | {"cases": self.cases}), self.path)
 
     def add_case(self, fields: Fields) -> None:
-        with self._change(len(self._cases())):
-            self._file.put(self._to_case(len(self._cases())), dict(fields))
+        with self._change_case(len(self._cases())) as (file, steps):
+            file.put(steps, dict(fields))
 
     def replace_case(self, index: int, fields: Fields) -> None:
         """Known keys that `fields` leaves out are removed. Unknown keys stay."""
-        with self._change(index):
-            self._file.update_keys(self._to_case(index), self.cases[index], fields)
+        with self._change_case(index) as (file, steps):
+            file.update_keys(steps, _known(self._cases()[index], _CASE_KEYS), fields)
 
     def remove_case(self, index: int) -> None:
-        with self._change():
-            self._file.drop(self._to_case(index))
+        with self._change_case(index, check=False) as (file, steps):
+            file.drop(steps)
 
     def set_fields(self, fields: Fields) -> None:
         """Set keys of the suite itself. None removes a key."""
@@ -92,14 +97,14 @@ class SuiteDocument:
     def set_rules(self, rules: Sequence[Rule]) -> None:
         """Cases stop naming the rules that are gone."""
         with self._change():
-            self._set("rules", [{"id": rule.id, "text": rule.text} for rule in rules] or None)
+            self._set("rules", _rules_like(self.fields.get("rules"), rules) or None)
             ids = [rule.id for rule in rules]
             for index, case in enumerate(self.cases):
                 named = case.get("rules") or []
                 kept = [name for name in ([named] if isinstance(named, str) else named) if name in ids]
                 if named and not kept:
                     self._file.drop((*self._to_case(index), "rules"))
-                elif isinstance(named, list):
+                elif isinstance(named, list) and named != kept:
                     self._file.update((*self._to_case(index), "rules"), named, kept)
 
     def save(self) -> None:
@@ -151,6 +156,48 @@ class SuiteDocument:
         with self._file.change():
             yield
             self._check(index)
+
+    @contextmanager
+    def _change_case(self, index: int, *, check: bool = True) -> Iterator[tuple[Editable, tuple[str | int, ...]]]:
+        """Every edit parses all the text that it is given, so it is given two cases where that is safe."""
+        cases, text = self._cases(), self._file.text
+        first = max(0, min(index, len(cases) - 2))
+        span = _span_of_pair(text, first, len(cases), under_key=isinstance(self._file.data, dict))
+        pair = None
+        with suppress(Problem):  # an alias, whose anchor is elsewhere
+            pair = Editable(text[span], self.path) if span and not _ANCHOR.search(text[span]) else None
+        if not (span and pair and pair.data == cases[first : first + 2]):
+            with self._change(index if check else None):
+                yield self._file, self._to_case(index)
+            return
+        with pair.change():
+            yield pair, (index - first,)
+        before, cases = self._file.data, [*cases[:first], *pair.data, *cases[first + 2 :]]
+        self._file.data = before | {"cases": cases} if isinstance(before, dict) else cases
+        try:
+            self._check(index if check else None)
+        except Problem:
+            self._file.data = before
+            raise
+        self._file.text = text[: span.start] + pair.text + text[span.stop :]
+
+
+def _span_of_pair(text: str, first: int, count: int, *, under_key: bool) -> slice | None:
+    """The lines of a case and the next, in a list that has each case's dash at the start of a line."""
+    head = re.search(r"^cases:" if under_key else "^", text, re.MULTILINE)
+    if count < 2 or not head or not (dash := _DASH.search(text, head.end())):
+        return None
+    end = after.start() if (after := _TOP_KEY.search(text, dash.start())) else len(text)
+    starts = [found.start() for found in re.compile(f"^{dash[0]}", re.MULTILINE).finditer(text, dash.start(), end)]
+    return slice(starts[first], [*starts, end][first + 2]) if len(starts) == count else None
+
+
+def _rules_like(typed: Any, rules: Sequence[Rule]) -> Any:
+    """In the form that the file has, with its author's own keys."""
+    if isinstance(typed, dict):
+        return {rule.id: rule.text for rule in rules}
+    old = {each.get("id"): each for each in typed or () if isinstance(each, dict)}
+    return [old.get(rule.id, {}) | {"id": rule.id, "text": rule.text} for rule in rules]
 
 
 def _known(fields: dict[str, Any], keys: Any) -> dict[str, Any]:

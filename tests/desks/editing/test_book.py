@@ -84,10 +84,49 @@ def test_boxes_that_were_not_touched_change_nothing():
 
 
 def test_only_a_boundary_or_invalid_case_has_an_empty_input(book):
-    with pytest.raises(Problem, match="Type an input"):
-        book.save(new(expected="0"))
+    for blank in (new(expected="0"), new(kind="boundary")):
+        with pytest.raises(Problem, match="Type an input"):
+            book.save(blank)
     book.save(new(expected="0", kind="boundary"))
     assert read_suite(book.path).cases[0].input == ""
+
+
+def test_plain_words_stand_for_no_skill_and_for_any_order(book):
+    book.save(new(input="x", expected="[1, 2]", any_order="Yes", expected_skills="None"))
+    gold = read_suite(book.path).cases[0].gold
+    assert (gold.any_order, gold.skills) == (("*",), ())
+
+
+@pytest.mark.parametrize(
+    ("gold", "json", "text"), [("1.10", "1.1", None), ("1e3", "1000", None), ("'42'", None, "42"), ("~", "null", None)]
+)
+def test_a_duplicate_has_the_same_gold(tmp_path, gold, json, text):
+    book = opening.open_book(write(tmp_path / "s.yaml", f"- input: x\n  expected: {gold}\n"), None)
+    book.save(forms.duplicate(book.entry(0)))
+    copy = read_suite(book.path).cases[1].gold
+    assert (copy.json, copy.text) == (json, text)
+
+
+@pytest.mark.parametrize("index", [0, 1, 2, 3])
+@pytest.mark.parametrize("head", ["", "skill: s\ncases:\n"])
+def test_one_case_of_many_changes_and_the_rest_stay_as_typed(tmp_path, head, index):
+    cases = [f"# about {n}\n- id: c{n}\n  input: |\n    - {n}\n  expected: {n}  # why\n\n" for n in range(4)]
+    text = head + "".join(cases) + ("marker: M\n" if head else "")
+    book = opening.open_book(path := write(tmp_path / "s.yaml", text), None)
+    book.save(changed(book, index, expected="9"))
+    assert path.read_text() == text.replace(f"expected: {index}", "expected: 9")
+    book.save(new(input="last", expected="0"))
+    book.remove(index)
+    assert [case.id for case in read_suite(path).cases] == [*(f"c{n}" for n in range(4) if n != index), "case-5"]
+
+
+def test_a_value_that_other_cases_share_is_not_changed_for_them(tmp_path):
+    text = "- {input: a, expected: &same [1]}\n- {input: b}\n- {input: c, expected: *same}\n"
+    book = opening.open_book(path := write(tmp_path / "s.yaml", text), None)
+    with pytest.raises(Problem, match="anchor"):
+        book.save(changed(book, 0, expected="[2]"))
+    book.save(changed(book, 2, expected="[3]"))
+    assert [case.gold.json for case in read_suite(path).cases] == ["[1]", None, "[3]"]
 
 
 def test_names_never_clash(book):

@@ -1,6 +1,7 @@
 """What an answer that was typed into a form means: JSON, or exact text."""
 
 import re
+from decimal import Decimal
 from typing import Any
 from unicodedata import normalize
 
@@ -45,6 +46,14 @@ def meaning(text: str, label: str, *, approximate: bool = False) -> Any:
 def _straightened(text: str) -> str:
     text = _CURLY.sub('"', fenced[1] if (fenced := _FENCED.fullmatch(text)) else text)
     return _STRING_OR_OTHER.sub(lambda part: part[1] or normalize("NFKC", part[0]), text)
+
+
+def plain_number(text: str) -> str:
+    """A number that a file spells 1.10 or 1e3, spelt so that a form does not take it for text."""
+    if not _NUMBER.fullmatch(text) or len(text.lower().partition("e")[2]) > 4:
+        return text
+    digits = f"{Decimal(text):f}"
+    return digits.rstrip("0").rstrip(".") if "." in digits else digits
 
 
 def as_typed(text: str) -> Any:

@@ -65,8 +65,8 @@ class Book:
         index = self._place_of(form)
         fields = applied(form.entry, {} if index is None else self.cases[index].fields, boxes.CASE)
         if "input" not in fields and "prompt" not in fields:
-            if fields.get("kind") not in (Kind.BOUNDARY, Kind.INVALID):
-                raise Problem(_("Type an input. Only a boundary or invalid case may have an empty one."))
+            if fields.get("kind") not in (Kind.BOUNDARY, Kind.INVALID) or fields.keys() <= set(boxes.ALWAYS):
+                raise Problem(_("Type an input. It may be empty only in a boundary or invalid case with an answer."))
             fields["input"] = ""
         taken = {each.id for number, each in enumerate(self.cases) if number != index}
         if index is None or form.entry.texts.get("id") != form.first.texts.get("id"):

@@ -108,7 +108,7 @@ def _text(value: Any, box: Box) -> str:
     if isinstance(value, list) and box.holds in (Holds.LINES, Holds.TICKS):
         return "\n".join(map(as_text, value))
     if box.holds is Holds.ANSWER and isinstance(value, Bare):
-        return value.as_json()
+        return answers.plain_number(value.as_json())
     return as_text(value)
 
 
