@@ -4,6 +4,7 @@ Run it from the project's root: python tests/benchmarks/next_item.py
 """
 
 import asyncio
+import gc
 import json
 import os
 import statistics
@@ -55,8 +56,9 @@ def prepare(folder, name, body):
 async def measure(sitting):
     page, times = ReviewPage(sitting), []
     async with Workbench(lambda: page).run_test(size=(120, 40)) as pilot:
+        gc.freeze()  # as the app does when it starts
         for number in range(2, ITEMS + 1):
-            await pilot.pause(0.3)
+            await pilot.pause(0.6)
             cpu, wall, drawn = time.process_time(), time.perf_counter(), asyncio.Event()
             pilot.app.post_message(Key("y", "y"))
             while f"Item {number} of" not in str(page.words("status").content):

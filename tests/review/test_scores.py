@@ -90,6 +90,17 @@ def test_a_regraded_run_keeps_scores_only_for_unchanged_questions(desk):
         assert desk.verdicts(name) == verdicts
 
 
+def test_reviews_travel_with_a_run_that_is_handed_over(desk, monkeypatch):
+    desk.answered(reviewers=2)
+    desk.score("aki", [5, 1])
+    rows = desk.sheet("bo")
+    run("handover", "r", "-o", desk.folder / "r.db")
+    monkeypatch.setenv("WORKBENCH_HOME", str(desk.folder / "colleague"))
+    run("merge", desk.folder / "r.db")
+    desk.take([{**row, "accuracy": [4, 2][desk.number(row)]} for row in rows])
+    assert desk.verdicts() == ["pass", "fail"]
+
+
 def test_a_log_with_no_answer_is_not_put_before_reviewers(desk):
     start(desk.folder, desk.suite())
     log = write(desk.folder / "reads.txt", "/work/notes.md\n")

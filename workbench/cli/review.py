@@ -123,7 +123,7 @@ def masking_command(run: str, as_json: bool, **terms: tuple[str, ...]) -> None:
 @review_command.command("model")
 @click.argument("run")
 @click.option("--command", required=True, help="Gets each item as JSON on standard input. It runs without a shell.")
-@click.option("--name", default="", help="What the report calls it. By default, the program's name.")
+@click.option("--name", default="", help="What the report calls it.")
 @click.option(
     "--time-limit", type=click.FloatRange(0, 86_400, min_open=True), default=models.SECONDS, metavar="SECONDS"
 )

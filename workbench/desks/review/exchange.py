@@ -122,7 +122,9 @@ def _given(run: Run) -> Iterator[tuple[str, _Given]]:
 
 def _foreign(place: object) -> Problem:
     return Problem(
-        _("{place}: this item is not one of this run's. Choose the run that it was sent from.").format(place=place)
+        _("{place}: this item is not one of this run's. Remove it, or choose the run that it came from.").format(
+            place=place
+        )
     )
 
 

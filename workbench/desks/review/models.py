@@ -9,6 +9,7 @@ import tempfile
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from hashlib import sha256
 from pathlib import Path
 from threading import Event
 
@@ -50,7 +51,9 @@ def ask_model(
 ) -> Tally:
     """Score what this model has not scored yet. Each reply is stored as it comes."""
     words, stop = split_command(command), stop or Event()
-    work = Assignment(run, name.strip() or Path(words[0]).stem, Role.MODEL)
+    # Two models often share a program, and the rest of a command may hold a key.
+    unnamed = f"{Path(words[0]).stem[:50]}-{sha256(repr(words[1:]).encode()).hexdigest()[:4]}"
+    work = Assignment(run, name.strip() or unnamed, Role.MODEL)
     due = [item for item, asked in work.questions.items() if not work.scorings.get(item, Scoring()).settles(asked)]
     tally, in_a_row = Tally(len(work.questions), len(work.questions) - len(due), 0), 0
     work.enrol()

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -64,7 +64,7 @@ class Sitting:
 def sit(run: Run, name: str, role: Role, *, ran_trials: bool = False) -> Sitting:
     work = Assignment(run, name, role)
     work.enrol(ran_trials=ran_trials)
-    return Sitting(work.name, work.questions, work.scorings, work.item, work.keep)
+    return Sitting(work.name, work.questions, work.scorings, lru_cache(4)(work.item), work.keep)
 
 
 def open_packet(path: Path) -> Sitting:

@@ -70,8 +70,9 @@ class ReviewPage(Page):
 
     def help(self) -> str:
         text = _(
-            "Read the answer (↑ ↓ scroll it), and press the key of the level that fits. The next question follows, "
-            "and then the next answer. ← and → move between the questions. Every key is saved at once.\n\n"
+            "Read the answer, and press the key of the level that fits. The next question follows, and then the next "
+            "answer. Every key is saved at once. ↑ and ↓ scroll, Tab moves to another text, and ← and → move "
+            "between the questions.\n\n"
             "T enlarges the task and its reference. R shows the text exactly as it was written. "
             "Press X if you cannot judge an answer, and W if you can tell who wrote it.\n\n"
             "[name] and [path] stand for masked words. Do not mark an answer down for them."
@@ -109,13 +110,19 @@ class ReviewPage(Page):
         self._criterion = next((at for at, question in enumerate(item.questions) if question.id not in scores), 0)
         self._enlarge(False)
         self.set_class(pair, "-pair")
-        self.set_class(_lines(item.answers[0]) > 2 * _lines(item.task), "-long")
+        self.set_class(pair or _lines(item.answers[0]) > 2 * _lines(item.task), "-long")
         self.query_one("#answer-2-pane").display = pair
         self.query_one("#task-pane", Pane).name_it(_("Task and reference") if item.reference else _("Task"))
         self.query_one("#answer-1-pane", Pane).name_it(_("Answer 1") if pair else _("Answer"))
         self.query_one("#answer-2-pane", Pane).name_it(_("Answer 2"))
         self._show_texts(item)
         self._show_scoring(item)
+        self.set_timer(0.2, self._prepare_next)
+
+    def _prepare_next(self) -> None:
+        """Masking takes its time while the reviewer reads. A fault will show when the item is asked for."""
+        for item in self._ids[self._at + 1 : self._at + 2]:
+            self.run_worker(partial(self._sitting.item, item), thread=True, exit_on_error=False)
 
     def _show_texts(self, item: Item) -> None:
         def task() -> Iterator[RenderableType]:
