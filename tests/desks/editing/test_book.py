@@ -4,6 +4,7 @@ from hypothesis import strategies as st
 from msgspec.structs import replace
 
 from tests.helpers import make_skill, write
+from workbench.desks import inputs
 from workbench.desks.editing import answers, boxes, forms, opening
 from workbench.desks.editing.entries import Entry, applied, entry_of
 from workbench.desks.editing.memory import Form
@@ -127,6 +128,14 @@ def test_a_value_that_other_cases_share_is_not_changed_for_them(tmp_path):
         book.save(changed(book, 0, expected="[2]"))
     book.save(changed(book, 2, expected="[3]"))
     assert [case.gold.json for case in read_suite(path).cases] == ["[1]", None, "[3]"]
+
+
+def test_a_copied_rubric_is_offered_and_a_scorecard_template_is_not(book):
+    inputs.save_template("summary.yaml")
+    inputs.save_template("porting.yaml")
+    assert [name for name in forms.options(book, "rubric", "") if name.startswith("my-")] == ["my-summary"]
+    book.save(new(input="x", rubric="my-summary"))
+    assert read_suite(book.path).rubrics["my-summary"].title == "Summary"
 
 
 def test_names_never_clash(book):

@@ -72,7 +72,7 @@ def step_text(number: int) -> str:
 
 
 def summary(coverage: Coverage) -> Iterator[str]:
-    text = _("Cases: {cases:,}. Rules with a case: {tested} of {rules}.")
+    text = _("Cases: {cases:,}. Rules with a case: {tested} of {rules}.") if coverage.rules else _("Cases: {cases:,}.")
     yield text.format(cases=coverage.cases, tested=coverage.rules - len(coverage.untested), rules=coverage.rules)
     if coverage.missing_kinds:
         names = (_(KINDS[kind]) + (f" ×{n}" if n > 1 else "") for kind, n in coverage.missing_kinds.items())

@@ -1,6 +1,7 @@
 """The forms that the editor opens: what each starts with, what it offers, and what it says of what is typed."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from msgspec.structs import replace
 
@@ -16,6 +17,7 @@ from workbench.model.problem import Problem
 from workbench.model.suite import Kind
 from workbench.model.value import Value
 from workbench.skills.source import is_entry
+from workbench.suites.rubrics import read_rubric
 
 _GOLD = ("expected", "must_find", "must_not_find", "criteria", "rubric", "must_match", "schema", "expected_skills")
 _FOR_KIND: dict[str, str] = {Kind.MISSING_PREREQUISITE: "without_files", Kind.PERMISSION: "forbidden_actions"}
@@ -84,7 +86,7 @@ def options(book: Book, key: str, typed: str) -> dict[str, str]:
         known = {rule.id: rule.text for rule in book.frame.rules}
     elif key == "rubric":
         files = (path for folder in (book.path.parent / "scorecards", SCORECARDS) for path in folder.glob("*.y*ml"))
-        names = [*book.frame.rubrics, *sorted(path.stem for path in files if path.stem != "porting")]
+        names = [*book.frame.rubrics, *sorted(path.stem for path in files if _is_rubric(path))]
         known = {"": "-"} | {name: name for name in names}
     elif key in boxes.CHOICES:
         known = {value: _(label) for value, label in boxes.CHOICES[key].items()}
@@ -93,6 +95,14 @@ def options(book: Book, key: str, typed: str) -> dict[str, str]:
     if typed == boxes.DEFAULTS.get(key):
         return {value or typed: label for value, label in known.items()}
     return known | {value: value for value in typed.split("\n") if value and value not in known}
+
+
+def _is_rubric(path: Path) -> bool:
+    """Scorecard templates lie in the same folders."""
+    try:
+        return bool(read_rubric(path))
+    except Problem:
+        return False
 
 
 def may_be_text(entry: Entry) -> bool:

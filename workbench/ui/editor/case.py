@@ -24,7 +24,9 @@ from workbench.ui.editor.ticks import Ticks
 from workbench.ui.kit.button import Button
 from workbench.ui.kit.files import Picker
 from workbench.ui.kit.forms import Tick
-from workbench.ui.kit.text import Words, plain
+from workbench.ui.kit.text import Words, cell, plain
+
+PROMPT_COLUMNS = 140
 
 
 class CasePage(FormPage):
@@ -145,4 +147,6 @@ def _lines(remarks: forms.Remarks) -> Iterator[Text]:
         yield plain(f"! {remarks.fault}", "bold red")
     yield from (plain(f"! {warning}", "yellow") for warning in remarks.warnings)
     if remarks.prompt:
-        yield plain(_("The AI is told: {prompt}").format(prompt=" ".join(remarks.prompt[:400].split())), "dim")
+        told = cell(_("The AI is told: {prompt}").format(prompt=remarks.prompt[:1000]), PROMPT_COLUMNS)
+        told.rstrip()
+        yield Text.assemble(told, style="dim")
