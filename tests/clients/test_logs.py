@@ -17,6 +17,7 @@ from tests.clients.logs import (
     claude_call,
     claude_row,
     claude_turn,
+    codex_turn,
 )
 from workbench.clients.reading import read_log
 from workbench.model.evidence import Evidence, Fact, Fidelity, Load, Outcome, Read, ToolKind
@@ -271,3 +272,17 @@ def test_an_export_that_hides_a_skill_called_by_name_leaves_its_load_open():
 def test_the_escapes_that_copilots_export_adds_come_off():
     evidence = read_log(logs.copilot_markdown('{"a": "\\<b>"}'))
     assert (evidence.response, evidence.fidelity) == ('{"a": "<b>"}', Fidelity.RENDERED)
+
+
+@pytest.mark.parametrize(
+    ("log", "stored", "typed"),
+    [
+        (claude_turn(), f'<pasted_content id="e1">\n{PROMPT}\n</pasted_content id="e1">', PROMPT),
+        (claude_turn(), f"<system-reminder>\nIt is late.\n</system-reminder>\n\n{PROMPT}", PROMPT),
+        (codex_turn(), f"# Context from my IDE setup:\n\n## Open tabs:\n\n## My request for Codex:\n{PROMPT}", PROMPT),
+        (codex_turn(), f"[$parcels]({SKILL}/SKILL.md) {PROMPT}", f"$parcels {PROMPT}"),
+    ],
+    ids=["paste", "reminder", "editor", "link"],
+)
+def test_what_a_client_adds_to_a_prompt_comes_off(log, stored, typed):
+    assert read_log(log.replace(json.dumps(PROMPT), json.dumps(stored))).prompts == (typed,)

@@ -55,10 +55,3 @@ def test_only_the_whole_prompt_is_pasted_back():
     assert is_pasted_back(ASKED, ASKED.replace("\n", "\r\n") + "\n")
     assert not any(is_pasted_back(ASKED, text) for text in (ASKED + " Yes.", "…", "Parcel…", ""))
     assert not is_pasted_back("Say hi", "hi")
-
-
-@pytest.mark.parametrize(
-    "prompt", ["荷物が九日前に破損した状態で届きました。" * 5, "Open https://example.com/" + "a" * 90]
-)
-def test_lines_that_were_joined_again_with_spaces_are_still_the_prompt(prompt):
-    assert is_same_prompt(prompt, " ".join(textwrap.wrap(prompt, 38)))

@@ -14,7 +14,6 @@ _CUT = re.compile(rf"\.\.\.(?: ?\(?\+?\d+ (?:more )?lines\)?)?|{_PLACEHOLDER}")
 _CUT_AT_THE_END = re.compile(rf"\.\.\.\Z|{_PLACEHOLDER}")
 _QUOTE_GUTTER = re.compile(r"^[ \t]*> ?", re.MULTILINE)
 _MOST_CLOCKS = 3
-_NARROWEST_LINE = 20
 
 
 def is_same_prompt(asked: str, seen: str) -> bool:
@@ -56,28 +55,18 @@ def _undecorated(seen: str) -> Iterator[str]:
 
 
 def _is_whole(asked: str, shown: str) -> bool:
-    """A line break may stand for a space or for nothing. Any other space counts, unless a wrap left it."""
+    """A line break may stand for a space or for nothing. Any other space counts."""
     position = 0
     for line in shown.splitlines():
-        line_start = position
         for number, word in enumerate(line.split()):
             if asked.startswith(" ", position):
                 position += 1
             elif number:
-                if position - line_start < _NARROWEST_LINE or not _can_wrap_at(asked, position):
-                    return False
-                line_start = position
+                return False
             if not asked.startswith(word, position):
                 return False
             position += len(word)
     return position == len(asked)
-
-
-def _can_wrap_at(text: str, position: int) -> bool:
-    """Screens split a word only in unspaced scripts, after a hyphen or a slash, or when it fills the line."""
-    around = text[position - 1 : position + 1]
-    fills_the_line = " " not in text[position - _NARROWEST_LINE : position]
-    return not around.isascii() or around[0] in "-/" or (fills_the_line and around != '""')
 
 
 def _is_cut(asked: str, shown: str) -> bool:

@@ -13,9 +13,12 @@ _BOOKKEEPING = """
     mode permission-mode atis-latch tools-used api-request api-request-route api-request-shape api-request-blob
     file-history-snapshot file-history-delta last-prompt cost-state queue-operation call-started declined-call summary
     custom-title ai-title agent-name agent-color agent-setting tag pr-link progress stream_event rate_limit_event
-    tool_progress tool_use_summary auth_status
+    tool_progress tool_use_summary auth_status bridge-session session-owner frame-link relocated worktree-state
+    isolation-latch artifact-autoreact-ledger artifact-comment-monitor history-suppression
 """
 _NOT_TYPED = r"<(?:local-command-|bash-|task-notification|system-reminder|ide_|user-prompt-submit-hook)"
+_REMARKS = r"(?s)\A(?:<(?:system-reminder|ide_\w+)>.*?</(?:system-reminder|ide_\w+)>\s*)+"
+_PASTE_TAG = r'<pasted_content id="[^"\n]{0,40}">\n?|\n?</pasted_content(?: id="[^"\n]{0,40}")?>'
 
 
 class _Log:
@@ -97,7 +100,7 @@ class _Log:
                 self.result(row, part)
             elif part.text("type") == "text":
                 texts.append(part.text("text"))
-        text = "\n".join(text for text in texts if not re.match(_NOT_TYPED, text))
+        text = "\n".join(filter(None, map(_typed, texts)))
         injected = row.get("isMeta") or row.get("isSynthetic") or row.get("isCompactSummary")
         if (injected or nested) and (found := re.match(r"Base directory for this skill: (.+)", text)):
             transcript.load("", found[1].strip(), by_user=transcript.has_command)
@@ -172,6 +175,12 @@ class _Log:
                 transcript.end(row.text("timestamp"))
             case "local_command":
                 transcript.command(None)
+
+
+def _typed(text: str) -> str:
+    """The person's words, without the remarks that the client puts before them or its tags around a paste."""
+    text = re.sub(_REMARKS, "", text)
+    return "" if re.match(_NOT_TYPED, text) else re.sub(_PASTE_TAG, "", text)
 
 
 def _is_headless(row: Record) -> bool:

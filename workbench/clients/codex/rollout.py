@@ -73,6 +73,9 @@ class _Rollout:
                 raise Malformed
 
     def ask(self, prompt: str, at: str) -> None:
+        if prompt.lstrip().startswith(("# Context from my IDE setup:", "# Files mentioned by the user:")):
+            prompt = re.split(r"^## My request(?: for Codex)?:\s*", prompt, maxsplit=1, flags=re.M)[-1]
+        prompt = re.sub(r"\[(\$[\w:-]++)\]\([^\n]{1,1000}?SKILL\.md\)", r"\1", prompt)  # the app links a skill's name
         if not (self.asked and self.transcript.prompts[-1:] == [prompt]):
             self.transcript.ask(prompt, at)
         self.asked = True
