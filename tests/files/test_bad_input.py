@@ -139,10 +139,22 @@ def test_a_small_workbook_that_stands_for_too_much_is_refused(tmp_path, rows, wo
     assert words in refused("cases", workbook(tmp_path / "s.xlsx", rows))
 
 
-def test_an_open_document_sheet_that_repeats_too_much_is_refused(tmp_path):
-    cell = '<table:table-cell office:value-type="float" office:value="1" table:number-columns-repeated="1000"/>'
-    sheet = f'<table:table><table:table-row table:number-rows-repeated="90000">{cell}</table:table-row></table:table>'
-    assert "cells" in refused("cases", zipped(tmp_path / "s.ods", {"content.xml": sheet}))
+def open_document(path, rows, columns):
+    def row(text, down, across):
+        cell = f'office:value-type="string" office:string-value="{text}" table:number-columns-repeated="{across}"'
+        return f'<table:table-row table:number-rows-repeated="{down}"><table:table-cell {cell}/></table:table-row>'
+
+    sheet = f'<table:table table:name="Cases">{row("prompt", 1, 1)}{row("Go.", rows, columns)}</table:table>'
+    with zipfile.ZipFile(path, "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest/>")
+        archive.writestr("content.xml", sheet)
+    return path
+
+
+def test_an_open_document_sheet_is_read_unless_it_repeats_too_much(tmp_path):
+    assert run("cases", open_document(tmp_path / "s.ods", 2, 1)).count("Go.") == 2
+    assert "cells" in refused("cases", open_document(tmp_path / "s.ods", 90_000, 1000))
 
 
 def test_empty_rows_count_towards_the_limit_of_a_table(tmp_path, monkeypatch):

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from tests.grading.attempts import status
 from workbench.model.problem import Problem
 from workbench.model.suite import Action, Gold, Kind, ToolMatch
 from workbench.suites.reading import read_suite
@@ -245,3 +246,28 @@ def test_an_odd_value_anywhere_gives_cases_or_a_message(tmp_path_factory, conten
         assert read_suite(path).cases
     except Problem as problem:
         assert "SECRET" not in str(problem)
+
+
+@pytest.mark.parametrize(
+    ("check", "right", "wrong"),
+    [
+        ({"type": "regex", "pattern": "^done$", "flags": "gim"}, "So:\nDONE", "undone"),
+        ({"type": "regex", "pattern": "^done", "flags": ["MULTILINE"]}, "So:\ndone", "DONE"),
+        ({"type": "regex", "pattern": "done", "case_sensitive": False}, "DONE", "no"),
+        ({"type": "contains", "pattern": "f(x)"}, "Call f(x).", "Call g."),
+        ({"type": "contains", "pattern": "a|b"}, "b", "c"),
+    ],
+)
+def test_a_pattern_in_evals_means_what_its_author_meant(read, check, right, wrong):
+    [case] = read({"evals": [{"prompt": "p", "scorers": [check]}]}, "evals.json").cases
+    assert [status("answer", text, must_match=case.gold.must_match) for text in (right, wrong)] == ["PASS", "FAIL"]
+
+
+def test_checks_beside_the_list_of_evals_are_put_to_a_person(read, questions):
+    suite = read({"assertions": ["It is polite."], "evals": [{"prompt": "p", "must_contain": "a"}]}, "evals.json")
+    assert "It is polite." in questions(suite)[0]
+
+
+def test_promptfoo_may_forbid_a_list_of_skills(read):
+    [case] = read([{"vars": {"prompt": "p"}, "assert": [{"type": "not-skill-used", "value": ["x:how", "why"]}]}]).cases
+    assert case.gold.forbidden_skills == ("how", "why")

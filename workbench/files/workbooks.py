@@ -28,7 +28,9 @@ def read_sheets(data: bytes, path: Path) -> dict[str, list[list[str]]]:
         merges = b"opendocument" not in data[:100]
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return {
-            each.name: _grid(book.get_sheet_by_name(each.name, load_merged_cells=merges), formats.get(each.name, {}))
+            each.name: _grid(
+                book.get_sheet_by_name(each.name, load_merged_cells=merges), formats.get(each.name, {}), merges
+            )
             for each in book.sheets_metadata
             if each.typ == SheetTypeEnum.WorkSheet and each.visible == SheetVisibleEnum.Visible
         }
@@ -47,14 +49,14 @@ def read_sheets(data: bytes, path: Path) -> dict[str, list[list[str]]]:
         raise Problem(message.format(path=path)) from None
 
 
-def _grid(sheet: CalamineSheet, formats: Formats) -> list[list[str]]:
+def _grid(sheet: CalamineSheet, formats: Formats, merges: bool) -> list[list[str]]:
     values: Any = sheet.to_python(skip_empty_area=False, preserve_errors=True)
     grid = [
         [_typed(cell, formats.get((row, column), "")) if cell != "" else "" for column, cell in enumerate(cells)]
         for row, cells in enumerate(values)
     ]
     # A cell merged over several rows speaks for each of them.
-    for (top, column), (bottom, _right) in sheet.merged_cell_ranges or ():
+    for (top, column), (bottom, _right) in (sheet.merged_cell_ranges if merges else None) or ():
         for cells in grid[top + 1 : bottom + 1]:
             if column < len(cells) and any(cells):
                 cells[column] = grid[top][column]

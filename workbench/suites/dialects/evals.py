@@ -4,11 +4,11 @@ import re
 from pathlib import Path
 from typing import Any
 
-from workbench.files.tables import heading
+from workbench.files.tables import heading, yes_or_no
 from workbench.model.suite import Kind
 from workbench.suites.dialects.imported import ImportedCase, ImportedSuite, conversation, first, flag, texts
 from workbench.suites.dialects.recognition import CASE_LISTS, PROMPTS, TRIGGER_GROUPS, TRIGGER_LISTS
-from workbench.suites.gold import as_text
+from workbench.suites.gold import as_text, is_pattern
 from workbench.suites.native import Draft
 from workbench.suites.shapes import filled, listed
 
@@ -16,7 +16,7 @@ _SKILL = ("skill_name", "skill", "target_skill", "skillName")
 _OUTCOME = ("expected_output", "ground_truth", "expected", "expected_result", "expected_outcome", "expected_answer")
 _CHECKS = (
     *("assertions", "expectations", "expected_behavior", "expected_behaviors", "expected_behaviour"),
-    *("criteria", "success_criteria", "evaluation_criteria", "checks", "rubric"),
+    *("criteria", "success_criteria", "evaluation_criteria", "checks", "rubric", "scorers", "graders"),
 )
 _PROSE = ("text", "description", "assertion", "check", "criterion", "criteria", "expectation", "statement", "name")
 _PHRASES = dict.fromkeys(("must_find", "must_contain", "should_contain", "output_contains"), True) | dict.fromkeys(
@@ -25,7 +25,9 @@ _PHRASES = dict.fromkeys(("must_find", "must_contain", "should_contain", "output
 _SKILLS = ("expected_skills", "expected_skill", "expected_skill_sequence")
 _AXES = ("trigger", "execution", "final_response")
 _KNOWN = {*_OUTCOME, *_CHECKS, *_PHRASES, *_SKILLS, *PROMPTS, "should_trigger", "expected_tools", "forbidden_skills"}
-_LOOKS_LIKE_A_CHECK = re.compile(r"expect|must|should|assert|forbid|criteri|check|anti_?pattern|require|grad|verif")
+_LOOKS_LIKE_A_CHECK = re.compile(
+    r"expect|must|should|assert|forbid|criteri|check|anti_?pattern|require|grad|verif|validat|judge"
+)
 _JUDGED_BY_READING = re.compile(
     r"llm.*|.*judge|.*rubric|semantic|qualitative|quality|behaviou?r(al)?|manual|human|content|"
 )
@@ -47,6 +49,11 @@ def convert(data: Any, path: Path) -> Draft:
     for entry in map(_entry, entries or [top] * bool(first(top, PROMPTS))):
         with suite.case(first(entry, ("id", "eval_id", "case_id", "name", "eval_name"))) as case:
             _fill(case, filled(entry))
+            # Checks beside the list of cases may be meant for all of them, or be a stock that some of them name.
+            for key in ("assertions", "global_assertions", "shared_assertions") if entries else ():
+                if top.get(key):
+                    suite.neighbours.count(len(as_text(top[key])))
+                    case.cannot_run(key, top[key])
     named = {name for entry in map(_entry, entries or [top]) for name in texts(first(entry, (*_SKILL, "skills")))}
     if suite.skill is None and len(named) == 1:
         suite.skill = named.pop()
@@ -120,13 +127,15 @@ def _check(case: ImportedCase, check: Any) -> None:
         check.get("target") or "output"
     ) in ("output", "response")
     if on_response and test in ("contains", "contain", "contains_all") and value and (wanted or test != "contains_all"):
-        case.contains(value, wanted=wanted, exact_case=check.get("case_sensitive") is True)
+        case.contains(value, wanted=wanted, exact_case=_says(check, "case_sensitive") is True)
     elif on_response and test == "contains_any" and value and wanted:
         case.contains_any(value)
     elif on_response and test in ("contains", "contain") and pattern:
-        case.matches([f"(?i){each}" for each in texts(pattern)], wanted=wanted)
+        # Some tools mean a phrase by it, and some a regular expression.
+        either = (f"{re.escape(each)}|{each}" if is_pattern(each) else re.escape(each) for each in texts(pattern))
+        case.matches([f"(?i){each}" for each in either], wanted=wanted)
     elif on_response and test in ("regex", "matches", "matches_regex", "regex_match") and (pattern or value):
-        case.matches(pattern or value, wanted=wanted)
+        case.matches([_flags(check) + each for each in texts(pattern or value)], wanted=wanted)
     elif on_response and test in ("equals", "exact_match") and value:
         case.equals(value, wanted=wanted)
     elif _JUDGED_BY_READING.fullmatch(kind) and (prose or value) and not (prose and value) and not pattern:
@@ -135,3 +144,16 @@ def _check(case: ImportedCase, check: Any) -> None:
         # The `text` of a check that looks for text may be the phrase, and no description of the check.
         described = ("description",) if _LOOKS_FOR_TEXT.search(test) else _PROSE[:-1]
         case.cannot_run(kind or "assertions", check, None if value else first(check, described))
+
+
+def _says(check: dict[str, Any], *keys: str) -> bool | None:
+    return yes_or_no(as_text(first(check, keys)))
+
+
+def _flags(check: dict[str, Any]) -> str:
+    typed = as_text(check.get("flags") or "")
+    any_case = _says(check, "case_sensitive") is False or _says(check, "case_insensitive", "ignore_case")
+    names = {"i": "IGNORECASE", "m": "MULTILINE", "s": "DOTALL"}
+    letters = typed if re.fullmatch("[a-z]{1,6}", typed) else [key for key in names if names[key] in typed.upper()]
+    flags = "".join(key for key in names if key in letters or (key == "i" and any_case))
+    return f"(?{flags})" if flags else ""

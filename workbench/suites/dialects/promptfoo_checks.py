@@ -65,9 +65,14 @@ def _add(case: ImportedCase, kind: str, given: Any, resolve: Callable[[Any], Any
         case.ask(value)
     elif kind in _FACTS:
         case.ask(_("Does the answer agree with this? {fact}").format(fact=as_text(value)))
-    elif test == "skill-used" and isinstance(value, str) and not (wanted and "expected_skills" in case.fields):
+    elif test == "skill-used" and all(isinstance(name, str) for name in listed(value)):
+        # Expected skills have an order here, and promptfoo's have none.
+        if wanted and ("expected_skills" in case.fields or len(listed(value)) > 1):
+            return False
         # A plugin's prefix is gone once the skill is installed by itself.
-        case.add("expected_skills" if wanted else "forbidden_skills", value.rpartition(":")[2])
+        case.add(
+            "expected_skills" if wanted else "forbidden_skills", [name.rpartition(":")[2] for name in listed(value)]
+        )
     else:
         return False
     return True
