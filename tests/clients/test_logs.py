@@ -286,3 +286,15 @@ def test_the_escapes_that_copilots_export_adds_come_off():
 )
 def test_what_a_client_adds_to_a_prompt_comes_off(log, stored, typed):
     assert read_log(log.replace(json.dumps(PROMPT), json.dumps(stored))).prompts == (typed,)
+
+
+@pytest.mark.parametrize(
+    "answer", ["Yes.\n\n## Reasoning\n\nIt is in time.\n\n## Activity\n\nNone.", "## Plan\n\nPay."]
+)
+def test_an_answer_keeps_headings_that_codexs_export_uses_too(answer):
+    assert read_log(logs.codex_markdown().replace(ANSWER, answer)).response == answer
+
+
+def test_geminis_thoughts_are_not_part_of_its_answer():
+    parts = [{"text": "Let me think.", "thought": True}, {"text": ANSWER}]
+    assert read_log(logs.gemini_session().replace(json.dumps(ANSWER), json.dumps(parts))).response == ANSWER

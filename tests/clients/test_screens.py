@@ -189,3 +189,14 @@ def test_a_command_that_the_person_cancelled_was_denied_and_did_not_run():
 def test_an_error_wrapped_inside_its_path_still_fails_the_read():
     screen = "› Look\n\n$ cat refs/a.md | head\ncat: refs/\na.md: No such file\n✓ • 0ms\n\n• No\n"
     assert read_log(screen).reads == (Read("refs/a.md", False),)
+
+
+def test_marks_inside_an_answer_do_not_cut_it_short():
+    arrow = read_log(SCREENS["opencode"].replace("     }\n", "     }\n     → That is all.\n"))
+    assert arrow.response == f"{ANSWER}\n→ That is all."
+    assert read_log("› Go\n\n• Steps:\n  ▸ Open it\n  ▸ Save it\n").response == "Steps:\n▸ Open it\n▸ Save it"
+
+
+def test_a_command_that_an_answer_may_only_quote_is_no_call_and_leaves_the_answer_in_doubt():
+    evidence = read_log(SCREENS["opencode"].replace("     }\n", "     }\n\n     $ rm -r build\n\n     Run that.\n"))
+    assert not any(call.writes for call in evidence.tools) and not evidence.finished

@@ -110,6 +110,7 @@ def test_sessions_and_loads(evidence, stage, tainted):
         (f'python "~/.claude/skills/{SKILL}/scripts/total.py"\n', True),
         (f"$p = 'C:\\new\\{SKILL}\\references\\policy.md'; Get-Content $p", True),
         (f"python {HOME}/scripts/total.py /data/{SKILL}/today.csv", False),
+        (f'python "$ROOT"/.agents/skills/{SKILL}/scripts/total.py "$SKILLS"/{SKILL}/SKILL.md', False),
         (f"cd .agents/skills && python {SKILL}/scripts/total.py", False),
     ],
 )

@@ -101,8 +101,8 @@ class Record:
         return sum(self.number(key) or 0 for key in keys)
 
     def prose(self, *keys: str) -> str:
-        """A field that holds either text or a list of parts, some of which have text."""
+        """A field that holds either text or a list of parts, some of which have text. Thoughts are left out."""
         value = self.get(*keys)
         if isinstance(value, list):
-            return "".join(part.text("text") for part in self.records(*keys))
+            return "".join(part.text("text") for part in self.records(*keys) if not part.get("thought"))
         return self.text(*keys)

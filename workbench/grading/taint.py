@@ -10,7 +10,8 @@ from workbench.model.evidence import Load, Outcome, ToolKind
 from workbench.model.reasons import Reason, Why
 
 _DATABASE = "/workbench.db"
-_FULL_PATH = re.compile(r"""(?<![^\s"'`=(,])(?:/|~/|\$HOME/|[A-Za-z]:/)[^\s"'`;|&<>(),]++""")
+_FULL_PATH = re.compile(r"""(?<![^\s"'`=(,])(?:/(?!\.|skills/)|~/|\$HOME/|[A-Za-z]:/)[^\s"'`;|&<>(),]++""")
+"""Not the second half of a path, as in "$ROOT"/.agents/skills."""
 
 
 def find_taint(session: Session) -> Reason | None:
@@ -98,6 +99,7 @@ def _foreign_argument(session: Session) -> Reason | None:
         if call.opaque and call.status in (Outcome.OK, Outcome.UNKNOWN):
             arguments = call.arguments.replace("\\\\", "/").replace('\\"', '"').replace("\\n", " ")
             for path in _FULL_PATH.findall(arguments):
-                if session.copies.names_own_file(path) and session.copies.is_stale(path):
+                is_whole = "…" not in path and not path.startswith(f"/{session.stage.skill}/")
+                if is_whole and session.copies.names_own_file(path) and session.copies.is_stale(path):
                     return reason(Why.STALE_COPY, path)
     return None

@@ -18,8 +18,11 @@ def _export(transcript: Transcript, source: Source) -> None:
         elif heading[1] == "Assistant":
             transcript.say(text)
             transcript.finished = not looks_cut(text)
-        elif heading[1] == "Activity":
+        elif heading[1] == "Activity" and text.startswith("    "):
             _activity(transcript, [line[4:] for line in text.split("\n")])
+        elif transcript.words:  # an answer may have such a heading of its own
+            transcript.say(heading[0] + text, "\n\n" if transcript.words[-1] else "")
+            transcript.finished = not looks_cut("".join(transcript.words))
 
 
 def _activity(transcript: Transcript, lines: list[str]) -> None:

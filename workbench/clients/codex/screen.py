@@ -15,7 +15,9 @@ def _screen(transcript: Transcript, source: Source) -> None:
     lines = screens.conversation(transcript, source.text, r">_ OpenAI Codex \(v(\d[\d.]*)\)", footer)
     cancelled = False
     for head, rest in screens.blocks(
-        transcript, _without_output_marks(lines), r"[›•$■⚠✗] |─{20}| *▸ |[ ─] Worked for "
+        transcript,
+        _without_output_marks(lines),
+        r"[›•$■⚠✗] |─{20}|▸ | +▸ (?:Explored|Ran |\d+ tool call)|[ ─] Worked for ",
     ):
         if head[0] == "›":
             screens.ask(transcript, [head[1:]] if head.endswith("…") else [head[1:], *rest])

@@ -9,6 +9,8 @@ from workbench.clients.source import Reader, Shape, Source
 from workbench.clients.transcript import Transcript
 from workbench.model.evidence import Fact, Outcome, ToolKind
 
+_CALL = r"→ (?:Read|Skill|List|Asked|Loaded) |← (?:Write|Edit|Patch)|% (?:WebFetch|Patch)"
+
 
 def _screen(transcript: Transcript, source: Source) -> None:
     """Failed reads, loads and MCP calls look the same as good ones."""
@@ -19,7 +21,8 @@ def _screen(transcript: Transcript, source: Source) -> None:
         ("\t" if line.startswith("  ┃") and before.startswith("  ┃") else "") + line
         for before, line in zip(["", *lines], lines, strict=False)
     ]
-    for head, rest in screens.blocks(transcript, marked, r"  ┃| {5}[→←⚙✱▣$%] ", 5):
+    may_be_split = False
+    for head, rest in screens.blocks(transcript, marked, rf"  ┃| {{5}}(?:[⚙✱▣$] |{_CALL})", 5):
         box = [line[4:].removeprefix("  ") for line in rest if line.startswith("\t")]
         words = [line for line in rest if not line.startswith("\t")]
         mark, _space, said = head.strip().partition(" ")
@@ -28,11 +31,15 @@ def _screen(transcript: Transcript, source: Source) -> None:
         elif mark == "▣":
             transcript.describe(model="".join(said.split(" · ")[1:2]))
             continue
+        elif mark == "$" and transcript.words:
+            # A command that the answer quotes looks just like one that was denied.
+            may_be_split, transcript.words = True, []
         else:
             wrapped = list(takewhile(bool, words))
             words, said = words[len(wrapped) :], said + "".join(map(str.strip, wrapped))
             _line(transcript, mark, said, bool(wrapped))
         screens.say(transcript, "", words, 5)
+    transcript.being_written |= may_be_split
 
 
 def _box(transcript: Transcript, lines: list[str]) -> None:
