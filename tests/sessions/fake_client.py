@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import signal
 import subprocess
 import sys
 import time
@@ -56,6 +57,7 @@ if act == "signed-out":
 if act == "rate-limited":
     show(type="system", subtype="api_retry", error="rate_limit", error_status=429)
 if act in ("hang", "rate-limited"):
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit(log("user", "[Request interrupted by user]")))
     (folder / "half-done.txt").touch()
     stubborn = "import signal, time; signal.signal(signal.SIGTERM, signal.SIG_IGN); print(flush=True); time.sleep(60)"
     child = subprocess.Popen([sys.executable, "-c", stubborn], stdout=subprocess.PIPE)

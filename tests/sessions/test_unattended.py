@@ -53,7 +53,7 @@ def child_has_ended(home):
 def test_an_experiment_runs_to_its_end_and_shows_no_result_on_the_way(begin):
     begin("litter", "--plan", "ab", repeats=2)
     said = run("auto", "r", "--yes")
-    assert "[4/4] Saved trial 4." in said
+    assert "[4 of 4 done] Saved trial 4." in said
     assert not any(word in said for word in ("PASS", "FAIL", "pass", "fail"))
     trials = report()["trials"]
     assert {(trial["condition"], trial["verdict"]) for trial in trials} == {("A", "fail"), ("B", "pass")}
@@ -132,6 +132,7 @@ def test_only_the_runs_own_limit_fails_a_slow_agent_and_no_process_is_left(begin
     begin(act, "--retries", 0, *of_run)
     call("auto", "r", "--yes", *of_auto)
     assert verdicts() == [verdict]
+    assert report()["scorecard"]["explicit_invocation"]["status"] == "unverified"
     eventually(lambda: child_has_ended(home))
 
 

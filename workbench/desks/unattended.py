@@ -72,10 +72,8 @@ def drive(terms: Terms, stop: Event, tell: Callable[[Step], object]) -> End:
 
 
 def progress(run: Run, step: Step) -> str:
-    counted = f"{step.done}/{run.trials}"
-    if not step.minutes_left:
-        return counted
-    return _("{counted}, about {minutes} min left").format(counted=counted, minutes=step.minutes_left)
+    text = _("{done} of {total} done, about {minutes} min left") if step.minutes_left else _("{done} of {total} done")
+    return text.format(done=step.done, total=run.trials, minutes=step.minutes_left)
 
 
 def summary(run: Run, end: End) -> str:

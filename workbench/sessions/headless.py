@@ -3,6 +3,7 @@
 import re
 import time
 from contextlib import suppress
+from functools import cache
 from threading import Event
 
 from workbench.clients.program import Program
@@ -39,30 +40,24 @@ class Headless:
     def __init__(self, program: Program | None, command: Command, folder: str, *, prints_answer: bool) -> None:
         """Unless it `prints_answer`, output that is no log is the client's own talk, such as a call to sign in."""
         self._program, self._command, self._folder, self._prints_answer = program, command, folder, prints_answer
-        self._lookout = program and Lookout(program, folder)
+        self._lookout = Lookout(program, folder) if program else None
 
     def ask(self, prompt: str, limit: float, stop: Event) -> Reply:
         given = "" if commands.takes_prompt(self._command) else prompt
         command, started = commands.with_prompt(self._command, prompt), time.time()
-        ended = run_unseen(command, given, self._folder, commands.environment(self._program, self._folder), limit, stop)
+        environment = commands.environment(self._program, self._folder)
+        sessions = cache(lambda: self._lookout.sessions(started, ended=True) if self._lookout else [])
+        ended = run_unseen(command, given, self._folder, environment, limit, stop, sessions)
         printed = read_log(ended.output) if ended.output else None
         text = "" if printed or not ended.output else decode(ended.output)
-        logs = self._own_logs(prompt, started, printed) + ([(ended.output, printed)] if printed else [])
+        logs = [
+            (session.log, session.evidence) for session in sessions() if _is_ours(session.evidence, prompt, printed)
+        ]
+        logs += [(ended.output, printed)] if printed else []
         log, evidence = max(logs, key=lambda log: _worth(log[1]), default=(None, None))
         answers = self._prints_answer and ended.status == 0 and not (evidence and evidence.response)
         response = text if answers and text.strip() else None
         return Reply(ended, log, evidence, response, _brief(self._complaint(ended)), _brief(_last_words(ended, text)))
-
-    def _own_logs(self, prompt: str, since: float, printed: Evidence | None) -> list[tuple[bytes, Evidence]]:
-        return [
-            (session.log, session.evidence)
-            for session in (self._lookout.sessions(since, ended=True) if self._lookout else ())
-            if (
-                session.evidence.session == printed.session
-                if printed and printed.session
-                else is_same_prompt(prompt, (session.evidence.prompts or ("",))[-1])
-            )
-        ]
 
     def _complaint(self, ended: Exit) -> str:
         if self._program is None:
@@ -73,6 +68,12 @@ class Headless:
                     return said
         pattern = self._program.complaint_line
         return "".join(re.findall(pattern, ended.errors, re.M)[-1:]) if pattern else ""
+
+
+def _is_ours(logged: Evidence, prompt: str, printed: Evidence | None) -> bool:
+    if printed and printed.session:
+        return logged.session == printed.session
+    return is_same_prompt(prompt, (logged.prompts or ("",))[-1])
 
 
 def _worth(evidence: Evidence) -> tuple[bool, int]:

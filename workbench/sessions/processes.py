@@ -5,7 +5,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from enum import Enum, auto
 from tempfile import TemporaryFile
@@ -50,9 +50,19 @@ def run_in_terminal(command: Command, folder: str, environment: dict[str, str]) 
 
 
 def run_unseen(
-    command: Command, given: str, folder: str, environment: dict[str, str], limit: float, stop: Event
+    command: Command,
+    given: str,
+    folder: str,
+    environment: dict[str, str],
+    limit: float,
+    stop: Event,
+    last_look: Callable[[], object],
 ) -> Exit:
-    """Nothing of its process group outlives the call, to write into the next trial's folder."""
+    """Nothing of its process group outlives the call, to write into the next trial's folder.
+
+    What a client writes on being ended makes a cut turn look whole. So its output is taken as it stood before that,
+    and `last_look` is called then.
+    """
     # Files, not pipes: a pipe stays open for as long as any process that the client left behind.
     with _explained(command), TemporaryFile() as stdin, TemporaryFile() as stdout, TemporaryFile() as stderr:
         stdin.write(given.encode(errors="replace"))
@@ -70,8 +80,9 @@ def run_unseen(
         )
         try:
             cut = _wait(process, started + limit, stop, (stdout, stderr))
-            # What it says on being ended is not its own account of the trial.
             seconds, written, complained = time.monotonic() - started, _size(stdout), _size(stderr)
+            if cut is Cut.TIME:
+                last_look()
         finally:
             _end(process)
         stdout.seek(0)
