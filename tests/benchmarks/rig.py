@@ -1,23 +1,14 @@
-"""What the benchmarks of the whole product share: made-up runs, and the app on a real terminal. POSIX only."""
+"""What the benchmarks of the whole product share: made-up runs, and timed commands. POSIX only."""
 
-import fcntl
 import json
 import os
-import pty
-import re
-import select
-import signal
-import struct
 import subprocess
 import sys
 import tempfile
-import termios
-import time
 from contextlib import contextmanager
 from pathlib import Path
 
 WORKBENCH = [sys.executable, "-m", "workbench"]
-_CODES = re.compile(rb"\x1b\[[0-9;?<>=$]*[a-zA-Z]")
 
 
 @contextmanager
@@ -54,54 +45,3 @@ def write_inputs(count, unanswered=5):
                 answer = gold if n % 4 else {**gold, "total": -1}
                 batch.write(json.dumps({"case": f"order-{n}", "response": json.dumps(answer, indent=2)}) + "\n")
         cases.write("]")
-
-
-class Terminal:
-    """The app at 80 by 24."""
-
-    def __init__(self, *args):
-        self.pid, self.fd = pty.fork()
-        if not self.pid:
-            fcntl.ioctl(0, termios.TIOCSWINSZ, struct.pack("HHHH", 24, 80, 0, 0))
-            os.execv(WORKBENCH[0], [*WORKBENCH, *args])
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_error):
-        os.kill(self.pid, signal.SIGKILL)
-        os.waitpid(self.pid, 0)
-        os.close(self.fd)
-
-    def send(self, keys):
-        data = keys.encode()
-        while data:
-            data = data[os.write(self.fd, data) :]
-
-    def wait_for(self, text, timeout=120):
-        seen = b""
-        while not re.search(text, _CODES.sub(b"", seen).decode(errors="replace")):
-            if not select.select([self.fd], [], [], timeout)[0]:
-                raise TimeoutError(f"the screen never showed {text!r}")
-            seen = seen[-20_000:] + os.read(self.fd, 65536)
-
-    def rest(self, quiet=0.6):
-        while select.select([self.fd], [], [], quiet)[0]:
-            os.read(self.fd, 65536)
-
-    def timed(self, keys, text):
-        """Seconds from the keys to the text, starting from rest."""
-        self.rest()
-        started = time.perf_counter()
-        self.send(keys)
-        self.wait_for(text)
-        return time.perf_counter() - started
-
-    def cpu_seconds(self):
-        """Linux only."""
-        fields = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()
-        return sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
-
-
-def paste(text):
-    return f"\x1b[200~{text}\x1b[201~"

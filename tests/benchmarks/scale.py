@@ -6,7 +6,8 @@ uv run python -m tests.benchmarks.scale [TRIALS ...]
 import sys
 from pathlib import Path
 
-from tests.benchmarks.rig import Terminal, command, fresh_machine, paste, write_inputs
+from tests.benchmarks.rig import command, fresh_machine, write_inputs
+from tests.terminal import Terminal, paste
 
 SIZES = (10, 400, 10_000, 100_000)
 OTHER_RUNS = 1_000

@@ -114,6 +114,7 @@ def store(run: Run, graded: Sequence[Graded], waiting: dict[int, str | None]) ->
     """Store attempts, inside the transaction in which `waiting` was read. A second try must be an allowed retry."""
     if run.setup.origin is Origin.IMPORTED:
         raise Problem(_("This run was imported, so it has no prompts to answer. Start a new run."))
+    walks.of_run(run)  # refuses a run that was deleted meanwhile
     tried = attempts.tried(run, [attempt.trial for attempt, _material in graded])
     allowed = [
         (check_retry(run, attempt, waiting.get(attempt.trial)), material)

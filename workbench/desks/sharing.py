@@ -120,7 +120,7 @@ def place_for(typed: str, runs: Sequence[Run], suffix: str) -> Path:
 
 def save(path: Path, data: bytes) -> None:
     """Write a file that leaves the product. An agent that reads it later taints its trial."""
-    if os.path.exists(path) and (not path.is_file() or path.samefile(database_path())):
+    if os.path.realpath(path) == os.path.realpath(database_path()) or (os.path.exists(path) and not path.is_file()):
         raise Problem(_("{path} cannot be replaced by an export. Give the name of a new file.").format(path=path))
     write_whole(path, data)
     preferences.note_export(path)

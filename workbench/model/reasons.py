@@ -163,4 +163,4 @@ class Reason(Value, frozen=True):
 
     @property
     def text(self) -> str:
-        return _(WORDS[self.code]).format(*self.args)
+        return _(WORDS[self.code]).format(*(_("the top level") if arg == "$" else arg for arg in self.args))

@@ -14,7 +14,7 @@ from workbench.reports.damage import damage_of
 from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result, load
 from workbench.reports.report import Agreement, Change, Comparison, Report, ReviewReport, RunReport, ScorecardReport
-from workbench.reports.scorecard import scorecard_of
+from workbench.reports.scorecard import described, scorecard_of
 from workbench.reports.trials import case_reports, events_of, trial_reports, with_responses
 from workbench.store import runs
 
@@ -60,6 +60,7 @@ def _run_report(record: Record, card: ScorecardReport, mask: Mask, with_gold: bo
         last_recorded=max((trial.time for trial in trials if trial.time), default=None),
         headline=card.headline,
         scorecard=card.rows,
+        full_skill=(full := described(run)) and mask(full),
         task=card.task,
         passes_without_log=card.passes_without_log,
         caveats=[mask(text) for text in caveats_of(record, card)],

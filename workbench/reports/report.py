@@ -314,6 +314,8 @@ class RunReport(Part, frozen=True):
     last_recorded: str | None
     headline: str
     scorecard: dict[str, RowReport]
+    full_skill: str | None
+    """The condition that the scorecard describes."""
     task: TaskReport
     passes_without_log: int
     caveats: list[str]

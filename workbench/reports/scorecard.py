@@ -17,6 +17,7 @@ from workbench.reports.report import MarkReport, RowReport, ScorecardReport, Tar
 
 Shown = list[tuple[Result, Status]]
 _LEADING = ("format", "discovery", "explicit_invocation", "references", "contract", "answer")
+_BUILT_IN = (*_LEADING, "auto_invocation", "mcp", "cli", "permissions")
 _COUNTS = {
     Status.PASS: N_("{count} passed"),
     Status.FAIL: N_("{count} failed"),
@@ -80,7 +81,7 @@ def scorecard_of(records: Sequence[Record], mask: Mask = str) -> ScorecardReport
         target=target_of(records[0].run.target, mask),
         runs=[mask(record.run.name) for record in records],
         headline=_headline(rows, task),
-        rows=rows,
+        rows={name if name in _BUILT_IN else mask(name): row for name, row in rows.items()},
         task=task,
         passes=len(passes),
         passes_without_log=sum(not result.grade.seen.log for result in passes),

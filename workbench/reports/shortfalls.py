@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from msgspec.structs import replace
-
 from workbench.i18n import _
 from workbench.model.problem import Problem
 from workbench.model.status import Status, Verdict
 from workbench.reports.record import Record
-from workbench.reports.report import Report, RunReport
-from workbench.reports.scorecard import described, full_skill_results
+from workbench.reports.report import Report
+from workbench.reports.scorecard import full_skill_results
 from workbench.reports.targets import compare_runs
 
 
@@ -23,17 +21,10 @@ class FailOn(StrEnum):
 def falls_short(records: Sequence[Record], report: Report, level: FailOn) -> bool:
     """Only the full skill's trials count: the other conditions are meant to do worse."""
     if level is FailOn.REGRESSION:
-        if not (shifts := compare_runs(list(map(_full_skill_only, records, report.runs))).shifts):
+        if not (shifts := compare_runs(report.runs).shifts):
             raise Problem(_("A regression shows only between runs of one target that share cases. Name two of them."))
         return any(shift.newly_failing or shift.rows_newly_failing or shift.no_longer_verified for shift in shifts)
     verdicts = {result.verdict for record in records for result in full_skill_results(record) or record.results}
     rows = {row.status for run in report.runs for row in run.scorecard.values()}
     failed = Verdict.FAIL in verdicts or Status.FAIL in rows
     return failed or (level is FailOn.UNVERIFIED and verdicts != {Verdict.PASS})
-
-
-def _full_skill_only(record: Record, run: RunReport) -> RunReport:
-    # The report's ids may be masked, but they are in the plan's order.
-    ids = dict(zip((condition.id for condition in record.run.conditions), run.conditions, strict=False))
-    full = ids.get(described(record.run) or "")
-    return replace(run, cases=[case for case in run.cases if full in (None, case.condition)])

@@ -88,6 +88,9 @@ def _outcomes(run: RunReport) -> Outcomes:
 
 
 def _shift(before: RunReport, after: RunReport, was: Outcomes, now: Outcomes) -> Shift:
+    """Only the full skill's cases count: the other conditions are meant to do worse."""
+    full = after.conditions[after.full_skill].description if after.full_skill else ""
+    now = {key: outcome for key, outcome in now.items() if key[1] == full} or now
     several = len({condition for _case, condition in was.keys() & now.keys()}) > 1
     moves = [
         (f"{key[0]} ({key[1]})" if several else key[0], was[key].verdict, outcome.verdict)

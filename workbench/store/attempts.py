@@ -1,7 +1,7 @@
 """Attempts, with their raw responses, logs and written files."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 from hashlib import sha256
 
 import msgspec
@@ -12,7 +12,7 @@ from workbench.model.grade import Circumstances, Grade, Stage
 from workbench.model.run import Run
 from workbench.model.status import Verdict
 from workbench.model.value import Value
-from workbench.store.database import insert, rows, value, writing
+from workbench.store.database import decoded, insert, rows, value, writing
 from workbench.store.runs import as_json
 
 _COLUMNS = "id, author, time, trial, via, verdict, grader, grade, error, replaces, slip, session"
@@ -61,7 +61,7 @@ def add(run: Run, recorded: Sequence[tuple[Attempt, Material]]) -> None:
 
 
 def _attempts(clause: str, *values: object) -> list[Attempt]:
-    grade = cache(msgspec.json.Decoder(Grade).decode)  # most trials of a large run share a few grades
+    grade = cache(partial(decoded, kind=Grade))  # most trials of a large run share a few grades
     via, verdict = cache(Via), cache(Verdict)
     return [
         Attempt(*row[:4], via(row[4]), verdict(row[5]), row[6], grade(row[7]), *row[8:])  # type: ignore[call-arg]
@@ -91,9 +91,9 @@ def material(run: Run, attempt: str, *, with_log: bool = False) -> Material:
     )
     where = "WHERE run = ? AND attempt = ?"
     return Material(
-        msgspec.json.decode(evidence, type=Evidence),
-        msgspec.json.decode(stage, type=Stage),
-        msgspec.json.decode(circumstances, type=Circumstances),
+        decoded(evidence, Evidence),
+        decoded(stage, Stage),
+        decoded(circumstances, Circumstances),
         response,
         value(f"SELECT content FROM logs {where}", run.key, attempt) if with_log else None,
         dict(rows(f"SELECT path, content FROM written_files {where}", run.key, attempt)),
@@ -102,7 +102,7 @@ def material(run: Run, attempt: str, *, with_log: bool = False) -> Material:
 
 def evidence_of_run(run: Run) -> dict[str, Evidence]:
     """By attempt."""
-    decode = msgspec.json.Decoder(Evidence).decode
+    decode = partial(decoded, kind=Evidence)
     return {name: decode(text) for name, text in rows("SELECT id, evidence FROM attempts WHERE run = ?", run.key)}
 
 

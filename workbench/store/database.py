@@ -8,11 +8,14 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
+
+import msgspec
 
 from workbench.files.places import data_folder
-from workbench.i18n import _
+from workbench.i18n import N_, _
 from workbench.model.problem import Problem
 
 VERSION = 1
@@ -20,6 +23,8 @@ VERSION = 1
 APPLICATION_ID = 0x536B5762
 BUSY_SECONDS = 20
 
+T = TypeVar("T")
+_DAMAGED = N_("{path} is damaged, and is left as it is. Put a backup in its place, or move it away.")
 _local = threading.local()
 
 
@@ -87,7 +92,7 @@ def explained(path: Path | None = None) -> Iterator[None]:
         if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
             message = _("{path} is busy in another program, so nothing was saved. Close that one and try again.")
         elif code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            message = _("{path} is damaged, and is left as it is. Put a backup in its place, or move it away.")
+            message = _(_DAMAGED)
         elif code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
             message = _("{path} cannot be written, so nothing was saved. The disk may be full: free some space.")
         elif code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM):
@@ -123,6 +128,26 @@ def value(sql: str, *values: object) -> Any:
     """The first column of the first row, or None."""
     found = rows(sql, *values)
     return found[0][0] if found else None
+
+
+@cache
+def _decoder(kind: type) -> "msgspec.json.Decoder[Any]":
+    return msgspec.json.Decoder(kind)
+
+
+def decoded(text: str | None, kind: type[T]) -> T:
+    """A stored JSON value. None is a row that has gone."""
+    if text is None:
+        raise deleted()
+    try:
+        stored: T = _decoder(kind).decode(text)
+    except (msgspec.DecodeError, TypeError):
+        raise Problem(_(_DAMAGED).format(path=database_path())) from None
+    return stored
+
+
+def deleted() -> Problem:
+    return Problem(_("This run was deleted in another window. Go back to the home screen."))
 
 
 def change(sql: str, *values: object) -> int:

@@ -1,6 +1,7 @@
 """What a run froze at its start: the suite, the trials and the skills' files."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from itertools import groupby
 
 import msgspec
@@ -9,10 +10,10 @@ from workbench.model.rubric import Rubric
 from workbench.model.run import Prompt, Run, Trial
 from workbench.model.skill import Skill
 from workbench.model.suite import Case, Suite
-from workbench.store.database import insert, rows, value
+from workbench.store.database import decoded, deleted, insert, rows, value
 from workbench.store.runs import as_json
 
-_case = msgspec.json.Decoder(Case).decode
+_case = partial(decoded, kind=Case)
 
 
 def add_suite(run: Run, suite: Suite, prompts: Sequence[Prompt]) -> None:
@@ -31,12 +32,12 @@ def add_suite(run: Run, suite: Suite, prompts: Sequence[Prompt]) -> None:
 
 def suite_head(run: Run) -> Suite:
     """The suite without its cases and rubrics."""
-    return msgspec.json.decode(value("SELECT definition FROM suites WHERE run = ?", run.key), type=Suite)
+    return decoded(value("SELECT definition FROM suites WHERE run = ?", run.key), Suite)
 
 
 def rubrics(run: Run) -> dict[str, Rubric]:
     found = rows("SELECT id, definition FROM rubrics WHERE run = ? ORDER BY rowid", run.key)
-    return {name: msgspec.json.decode(definition, type=Rubric) for name, definition in found}
+    return {name: decoded(definition, Rubric) for name, definition in found}
 
 
 def cases(run: Run) -> dict[str, Case]:
@@ -55,8 +56,9 @@ def prompts(run: Run) -> dict[str, Prompt]:
 
 
 def prompt(run: Run, name: str) -> Prompt:
-    [(text, explicit)] = rows("SELECT prompt, explicit FROM cases WHERE run = ? AND id = ?", run.key, name)
-    return Prompt(text, bool(explicit))
+    for text, explicit in rows("SELECT prompt, explicit FROM cases WHERE run = ? AND id = ?", run.key, name):
+        return Prompt(text, bool(explicit))
+    raise deleted()
 
 
 def add_trials(run: Run, allocated: Iterable[Trial]) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 import msgspec
 
 from workbench.model.run import Progress, Run, Setup, Target
-from workbench.store.database import change, rows, value
+from workbench.store.database import change, decoded, rows, value, writing
 
 _COLUMNS = "key, id, name, author, time, client, client_version, model, setup, trials"
 
@@ -17,19 +17,21 @@ def as_json(thing: object) -> str:
 def add(run: Run) -> Run:
     """Store the run, and return it with its key."""
     target, setup = run.target, run.setup
-    key = change(
-        f"INSERT INTO runs ({_COLUMNS}, suite, skill_hash, holdout_hash, archived)"
-        " VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
-        *(run.id, run.name, run.author, run.time, target.client, target.version, target.model),
-        *(as_json(setup), run.trials, setup.suite, setup.hashes.get("skill"), setup.hashes.get("holdout")),
-    )
+    with writing():
+        key = change(
+            f"INSERT INTO runs ({_COLUMNS}, skill_hash, archived) VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0)",
+            *(run.id, run.name, run.author, run.time, target.client, target.version, target.model),
+            *(as_json(setup), run.trials, setup.hashes.get("skill")),
+        )
+        if holdout := setup.hashes.get("holdout"):
+            change("REPLACE INTO holdout_uses (run_id, suite, hash) VALUES (?, ?, ?)", run.id, setup.suite, holdout)
     return msgspec.structs.replace(run, key=key)
 
 
 def _run(row: Any) -> Run:
     key, run_id, name, author, time, client, version, model, setup, trials = row
     target = Target(client, version, model)
-    return Run(key, run_id, name, author, time, target, msgspec.json.decode(setup, type=Setup), trials)
+    return Run(key, run_id, name, author, time, target, decoded(setup, Setup), trials)
 
 
 def _where(clause: str, *values: object) -> list[Run]:
@@ -68,13 +70,7 @@ def progress() -> list[Progress]:
 
 
 def holdout_uses(run: Run) -> int:
-    """How many runs here have used this run's holdout: the same cases, or an edit of the same suite's."""
-    if "holdout" not in run.setup.hashes:
+    """How many runs here, deleted ones too, used this run's holdout: the same cases, or the same suite's."""
+    if not (holdout := run.setup.hashes.get("holdout")):
         return 0
-    return int(
-        value(
-            "SELECT count(*) FROM runs WHERE holdout_hash = ? OR (holdout_hash IS NOT NULL AND suite = ?)",
-            run.setup.hashes["holdout"],
-            run.setup.suite,
-        )
-    )
+    return int(value("SELECT count(*) FROM holdout_uses WHERE hash = ? OR suite = ?", holdout, run.setup.suite))

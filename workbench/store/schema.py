@@ -48,15 +48,12 @@ def _facts(db: Database, name: str, index: tuple[str, ...] = (), /, **columns: A
 
 @migrations()
 def first_release(db: Database) -> None:
+    # AUTOINCREMENT, so that a window still open on a deleted run cannot write into the next one.
+    db.execute(
+        "CREATE TABLE runs (key INTEGER PRIMARY KEY AUTOINCREMENT, id TEXT, name TEXT, author TEXT, time TEXT,"
+        " archived INTEGER, client TEXT, client_version TEXT, model TEXT, trials INTEGER, skill_hash TEXT, setup TEXT)"
+    )
     runs = db.table("runs")
-    runs.create(
-        {
-            "key": int, "id": str, "name": str, "author": str, "time": str, "archived": bool,
-            "client": str, "client_version": str, "model": str, "trials": int,
-            "suite": str, "skill_hash": str, "holdout_hash": str, "setup": str,
-        },
-        pk="key",
-    )  # fmt: skip
     runs.create_index(["id"], unique=True)
     runs.create_index(["name"], unique=True)
     _of_run(db, "suites", (), definition=str)
@@ -94,5 +91,6 @@ def first_release(db: Database) -> None:
     db.table("queue").create_index(["run", "place"])
     _of_run(db, "walks", (), waiting=int, folder=str, laid=int, installed=str, briefed=bool)
     _of_run(db, "drafts", ("trial", "box"), trial=int, box=str, content=bytes)
+    db.table("holdout_uses").create({"run_id": str, "suite": str, "hash": str}, pk="run_id")
     db.table("exports").create({"path": str}, pk="path")
     db.table("preferences").create({"name": str, "value": str}, pk="name")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from workbench.model.run import Run
 from workbench.model.value import Value
-from workbench.store.database import change, insert, rows, value, writing
+from workbench.store.database import change, deleted, insert, rows, value, writing
 
 
 class Walk(Value, frozen=True):
@@ -29,7 +29,10 @@ def begin(run: Run, waiting: Iterable[int]) -> None:
 
 
 def of_run(run: Run) -> Walk:
-    [row] = rows("SELECT waiting, folder, laid, installed, briefed FROM walks WHERE run = ?", run.key)
+    found = rows("SELECT waiting, folder, laid, installed, briefed FROM walks WHERE run = ?", run.key)
+    if not found:
+        raise deleted()
+    [row] = found
     return Walk(row[0], row[1], row[2], row[3], bool(row[4]))
 
 

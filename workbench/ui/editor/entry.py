@@ -75,10 +75,6 @@ class _Passage(Page, Generic[T]):
         self._copy = job
         self.query("#copy").set(display=True).focus()
 
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        """A dialog that opened meanwhile would give up its place to the next page."""
-        return action != "help" or not self.busy
-
     def action_copy(self) -> None:
         if self._copy and not self.busy:
             self._do(self._copy)

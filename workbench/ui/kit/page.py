@@ -89,10 +89,10 @@ class Page(Screen[None]):
     ) -> None:
         """Do a job off the main thread, with a sign of life if it lasts. Only the latest job's `then` is called."""
         self.busy, self._job = True, self._job + 1
-        self.run_worker(self._work(self._job, job, then, failed or self.complain))
+        self.run_worker(self._work(self._job, job, then, failed))
 
     async def _work(
-        self, number: int, job: Callable[[], T], then: Callable[[T], object], failed: Callable[[Problem], object]
+        self, number: int, job: Callable[[], T], then: Callable[[T], object], failed: Callable[[Problem], object] | None
     ) -> None:
         task, started, shown = asyncio.ensure_future(asyncio.to_thread(job)), time.monotonic(), 0
         while not (await asyncio.wait([task], timeout=0.1))[0]:
@@ -103,13 +103,19 @@ class Page(Screen[None]):
         error = task.exception()
         if error and not isinstance(error, Problem):
             raise error
+        if isinstance(error, Problem) and failed is None:
+            shown = 0
+            self.complain(error)  # even for a job that was overtaken: it may have been a save
         if number != self._job or not self.is_attached:
             return
         self.busy = False
         if shown:
             self.tell()
         with self.guarded():
-            failed(error) if isinstance(error, Problem) else then(task.result())
+            if not isinstance(error, Problem):
+                then(task.result())
+            elif failed:
+                failed(error)
 
     def ask(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
         """Open a dialog, and go on unless it is cancelled."""
@@ -133,6 +139,8 @@ class Page(Screen[None]):
 
     def become(self, page: "Page") -> None:
         """Give this page's place to another."""
+        while self.app.screen is not self and self in self.app.screen_stack:  # a dialog opened while work went on
+            self.app.pop_screen()
         self.app.switch_screen(page)
 
     def action_back(self) -> None:

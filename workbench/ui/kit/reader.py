@@ -23,6 +23,7 @@ class Reader(ScrollView, can_focus=True):
         self._lines: list[Strip] = []
         self._rest: Iterator[Strip] | None = None
         self._width = 0
+        self._reading_ahead = False
 
     def show(self, content: Content) -> None:
         """`content` is called again whenever the width changes."""
@@ -56,11 +57,13 @@ class Reader(ScrollView, can_focus=True):
             taken = list(islice(self._rest, count))
             self._lines += taken
             self._rest = self._rest if len(taken) == count else None
-            if self._rest is not None:
+            if self._rest is not None and not self._reading_ahead:
+                self._reading_ahead = True
                 self.set_timer(0.05, self._read_ahead)
         self.virtual_size = Size(self._width, len(self._lines))
 
     def _read_ahead(self) -> None:
+        self._reading_ahead = False
         if len(self._lines) < self.scroll_offset.y + LINES_AHEAD:
             self._take(LINES_AT_ONCE)
 

@@ -13,7 +13,7 @@ from textual.containers import VerticalScroll
 from textual.timer import Timer
 from textual.widgets import Checkbox, Input, Select
 
-from workbench.desks import people, planning, runs, starting
+from workbench.desks import inputs, people, planning, runs, starting
 from workbench.desks.planning import Proposal
 from workbench.desks.watching import can_watch
 from workbench.i18n import _
@@ -119,7 +119,12 @@ class NewRunPage(Page):
         except Problem as problem:
             self.work(partial(planning.findings_of, skill, client), partial(self._incomplete, problem), self._refused)
             return
-        self.work(partial(planning.propose, request), lambda found: show(lambda: _summary(found)), self._refused)
+
+        def propose() -> tuple[Proposal, list[str]]:
+            proposal = planning.propose(request)
+            return proposal, [*proposal.warnings, *inputs.case_warnings(proposal.suite, request.suite, request.skill)]
+
+        self.work(propose, lambda found: show(lambda: _summary(*found)), self._refused)
 
     def _incomplete(self, problem: Problem, findings: planning.Findings) -> None:
         blank = findings is None and not self._field("suite").path
@@ -179,7 +184,7 @@ class NewRunPage(Page):
         self.work(start, ended, ended)
 
 
-def _summary(proposal: Proposal) -> Iterator[RenderableType]:
+def _summary(proposal: Proposal, warnings: list[str]) -> Iterator[RenderableType]:
     setup = proposal.setup
     hours, minutes = divmod(planning.likely_minutes(proposal), 60)
     time = _("{hours} h {minutes} min") if hours else _("{minutes} min")
@@ -194,4 +199,4 @@ def _summary(proposal: Proposal) -> Iterator[RenderableType]:
         yield toned(_("With no skill folder, nothing is installed and the format stays unverified."), Status.UNVERIFIED)
     else:
         yield from format_check(setup.findings)
-    yield from (listed([(toned(_("warning"), Status.UNVERIFIED), warning)]) for warning in proposal.warnings)
+    yield from (listed([(toned(_("warning"), Status.UNVERIFIED), warning)]) for warning in warnings)
