@@ -5,6 +5,7 @@ uv run scripts/translations.py
 
 import io
 from collections.abc import Iterator
+from inspect import cleandoc
 from pathlib import Path
 
 import click
@@ -43,7 +44,7 @@ def messages() -> dict[Id, str]:
 
 
 def _help_texts(command: click.Command) -> Iterator[str]:
-    yield command.help or ""
+    yield cleandoc(command.help or "")
     yield from (option.help or "" for option in command.params if isinstance(option, click.Option))
     if isinstance(command, click.Group):
         context = click.Context(command)

@@ -18,8 +18,8 @@ from workbench.model.problem import Problem
 @click.option("--retry", is_flag=True, help="Make it the next trial again, after an error or a taint.")
 @click.option("--slip", metavar="REASON", help="Make it the next trial again, after a slip.")
 @click.option("--final", type=int, help="Which of several different answers is final, counting from 1.")
-@click.option("--seconds", type=float)
-@click.option("--credits", type=float)
+@click.option("--seconds", type=float, help="How long the trial took.")
+@click.option("--credits", type=float, help="What the trial cost.")
 @click.option("--repair-minutes", type=float, help="A person's time to mend the result.")
 def amend_command(
     run: str,

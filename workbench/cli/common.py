@@ -19,11 +19,11 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON."
 def translated(command: C) -> C:
     """A copy of the command whose help is in the user's language. Help is declared before that is known."""
     command = copy(command)
-    command.help = _(cleandoc(command.help or ""))
+    command.help = command.help and _(cleandoc(command.help))
     command.params = [copy(parameter) for parameter in command.params]
     for option in command.params:
         if isinstance(option, click.Option):
-            option.help = _(option.help or "")
+            option.help = option.help and _(option.help)
     if isinstance(command, click.Group):
         command.commands = {name: translated(each) for name, each in command.commands.items()}
     return command

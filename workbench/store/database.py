@@ -8,7 +8,6 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -130,20 +129,14 @@ def value(sql: str, *values: object) -> Any:
     return found[0][0] if found else None
 
 
-@cache
-def _decoder(kind: type) -> "msgspec.json.Decoder[Any]":
-    return msgspec.json.Decoder(kind)
-
-
 def decoded(text: str | None, kind: type[T]) -> T:
     """A stored JSON value. None is a row that has gone."""
     if text is None:
         raise deleted()
     try:
-        stored: T = _decoder(kind).decode(text)
+        return msgspec.json.decode(text, type=kind)
     except (msgspec.DecodeError, TypeError):
         raise Problem(_(_DAMAGED).format(path=database_path())) from None
-    return stored
 
 
 def deleted() -> Problem:
