@@ -298,3 +298,9 @@ def test_an_answer_keeps_headings_that_codexs_export_uses_too(answer):
 def test_geminis_thoughts_are_not_part_of_its_answer():
     parts = [{"text": "Let me think.", "thought": True}, {"text": ANSWER}]
     assert read_log(logs.gemini_session().replace(json.dumps(ANSWER), json.dumps(parts))).response == ANSWER
+
+
+def test_an_export_is_cleaned_beyond_its_first_megabyte():
+    log = logs.opencode_markdown().replace("14 days", "荷物\n" * 600_000).replace(ANSWER, f"\x1b[1m{ANSWER}\r")
+    evidence = read_log(log.encode())
+    assert (evidence.response, len(evidence.tools), evidence.whole) == (ANSWER, 3, set(Fact))

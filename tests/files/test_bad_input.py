@@ -160,3 +160,14 @@ def test_an_open_document_sheet_is_read_unless_it_repeats_too_much(tmp_path):
 def test_empty_rows_count_towards_the_limit_of_a_table(tmp_path, monkeypatch):
     monkeypatch.setattr("workbench.files.tables.CELLS", 1000)
     assert "cells" in refused("cases", write(tmp_path / "s.csv", "prompt\n" + "\n" * 200))
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege")
+def test_a_link_brings_in_nothing_from_outside(tmp_path, home):
+    secret, skill = write(tmp_path / "secret.txt", "private"), make_skill(tmp_path / "shared")
+    for folder in (skill, skill.parent):
+        (folder / "link.txt").symlink_to(secret)
+    assert "outside" in refused("cases", write(skill.parent / "s.json", [CASE | {"fixtures": ["link.txt"]}]))
+    start(skill.parent, [CASE], "--skill", skill)
+    run("next", "r")
+    assert {path.name for path in home.rglob("skills/**/*.*")} == {"SKILL.md", "rules.md"}

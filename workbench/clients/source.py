@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from enum import IntEnum
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from workbench.clients.pastes import clean
@@ -20,24 +20,33 @@ _OPENING = rb'(?:\xef\xbb\xbf)?\s*+(?:(?!```|#)[^\n]*+\n\s*+){0,3}?(?=\{\s*"|\[\
 _FIRST_ROWS = 40
 
 
+def _clean_pieces(data: bytes, encoding: str) -> Iterator[bytes]:
+    reader, padded = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace"), None
+    while piece := reader.read(MB) + reader.readline():
+        piece = clean(piece)
+        # A terminal pads every line, the first included. Otherwise spaces at the end of a line are the agent's.
+        padded = bool(re.match(r"\s*+.*+(?<= )", piece)) if padded is None else padded
+        yield (re.sub(r"(?<! ) ++$", "", piece, flags=re.M) if padded else piece).encode(errors="replace")
+
+
 class Source:
     def __init__(self, data: bytes | str) -> None:
         self._given = data
 
     @cached_property
     def utf8(self) -> bytes:
-        """The text, cleaned piece by piece: as one string, a single emoji would make it four times as large."""
+        """The cleaned text, copied only if it changes. As one string, an emoji would make it four times as large."""
         given = self._given
-        data, encoding = (
-            (given.encode(errors="replace"), "utf-8") if isinstance(given, str) else (given, encoding_of(given))
-        )
-        reader, cleaned, padded = io.TextIOWrapper(io.BytesIO(data), encoding, errors="replace"), io.BytesIO(), None
-        while piece := reader.read(MB) + reader.readline():
-            piece = clean(piece)
-            # A terminal pads every line, the first included. Otherwise spaces at the end of a line are the agent's.
-            padded = bool(re.match(r"\s*+.*+(?<= )", piece)) if padded is None else padded
-            cleaned.write((re.sub(r"(?<! ) ++$", "", piece, flags=re.M) if padded else piece).encode(errors="replace"))
-        return cleaned.getvalue()
+        data = given.encode(errors="replace") if isinstance(given, str) else given
+        pieces = _clean_pieces(data, "utf-8" if isinstance(given, str) else encoding_of(data))
+        same = 0
+        for piece in pieces:
+            if not data.startswith(piece, same):
+                cleaned = io.BytesIO()
+                cleaned.writelines(chain([memoryview(data)[:same], piece], pieces))
+                return cleaned.getvalue()
+            same += len(piece)
+        return data[:same]
 
     @cached_property
     def text(self) -> str:

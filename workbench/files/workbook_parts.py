@@ -45,8 +45,10 @@ def survey(archive: zipfile.ZipFile, path: Path) -> dict[str, Formats]:
 
 
 def _excel(archive: zipfile.ZipFile, path: Path, formats: dict[str, Formats]) -> Iterator[Extent]:
+    names = {name.lower(): name for name in archive.namelist()}
+
     def read(part: str) -> bytes:
-        return archive.read(part) if part in archive.namelist() else b""
+        return archive.read(names[part.lower()]) if part.lower() in names else b""
 
     def elements(part: str, pattern: str) -> list[dict[str, str]]:
         if len(xml := read(part)) > _LARGEST_INDEX:
@@ -64,7 +66,7 @@ def _excel(archive: zipfile.ZipFile, path: Path, formats: dict[str, Formats]) ->
     for sheet in elements("xl/workbook.xml", "{*}sheets/*"):
         found = formats[sheet["name"]] = {}
         height = width = size = 0
-        for row, column, attributes, value in _filled_cells(archive.read(str(parts[sheet["id"]])[1:])):
+        for row, column, attributes, value in _filled_cells(read(str(parts[sheet["id"]])[1:])):
             height, width = max(height, row), max(width, column)
             if value and _IS_SHARED.search(attributes):
                 size += lengths[int(value)]

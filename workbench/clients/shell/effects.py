@@ -18,6 +18,8 @@ from workbench.model.evidence import Outcome, Read, ToolCall
 _DEVICES = ("", "-", "/dev/null", "/dev/stdout", "/dev/stderr", "/dev/stdin", "/dev/tty", "/dev/fd/1", "/dev/fd/2")
 _INTERPRETERS = r"python[\d.]*|py|node|ruby|perl|deno|bun|bash|sh|zsh|pwsh|powershell|uv|npx|source|\."
 _MOST_COMPLAINTS = 200
+_NONE: frozenset[str] = frozenset()
+"""Shared, since an empty set of its own for every call would take much of the memory."""
 _COMPLAINT = re.compile(
     r"^(?:Output: |Error: )?(?:/[\w/]*/)?(?:(?:zsh|\(eval\)):|([\w.-]{1,30}) ?: ) ?(?:line \d+: |\d+: )?(.{0,1000})",
     re.M | re.A,
@@ -77,7 +79,7 @@ def follow(call: ToolCall, command: str | tuple[str, ...], folder: str | None, r
     )
     stays = end == folder or call.status is Outcome.DENIED
     moves_to = None if stays else end if call.status is Outcome.OK else UNKNOWN
-    return Done(call, skimmed=frozenset(skimmed), blind=blind, moves_to=moves_to)
+    return Done(call, skimmed=frozenset(skimmed) or _NONE, blind=blind, moves_to=moves_to)
 
 
 def _files(words: Words) -> list[str]:
@@ -105,7 +107,7 @@ def _judge(
 ) -> Iterator[tuple[Step, Effect, dict[str, bool | None]]]:
     """For each step, whether each of its files was read."""
     named = [_files([*effect.shows, *effect.searches, *effect.copies]) for step, effect in steps]
-    complaints = _complaints(output, steps) if output and any(named) else []
+    complaints = _complaints(output, steps) if output and ":" in output and any(named) else []
     blamed = [
         {word for word in words if _blames(complaints, step, word)}
         for (step, effect), words in zip(steps, named, strict=True)
