@@ -1,9 +1,10 @@
 """Bring the catalogues up to date with the source, compile them, and say what is still untranslated.
 
-uv run scripts/translations.py
+uv run scripts/translations.py [LOCALE ...]
 """
 
 import io
+import sys
 from collections.abc import Iterator
 from inspect import cleandoc
 from pathlib import Path
@@ -85,6 +86,6 @@ def update(locale: str, wanted: dict[Id, str]) -> Catalog:
 
 if __name__ == "__main__":
     wanted = messages()
-    for locale in LOCALES:
+    for locale in sys.argv[1:] or LOCALES:
         missing = [m for m in update(locale, wanted) if m.id and not (m.string and m.string[0])]
         print(f"{catalogue_path(locale, '.po')}: {len(missing)} of {len(wanted)} untranslated")

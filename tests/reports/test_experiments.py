@@ -87,15 +87,15 @@ def test_uncaught_damage_is_told_apart_by_its_cause(tmp_path):
     def answer(trial):
         if trial["condition"] == "entry-only":
             return '{"error": "no rules"}'
-        return '{"n": 2}' if (trial["condition"], trial["case"]) == ("no-add", "add") else '{"n": 1}'
+        return '{"n": 2}' if (trial["condition"], trial["case"]) == ("without-add", "add") else '{"n": 1}'
 
     found = record(
         tmp_path, [{"case": t["case"], "condition": t["condition"], "response": answer(t)} for t in report()["trials"]]
     )
-    assert found["damage"]["no-add"]["caught_by"] == ["add"]
-    assert "No case covers" in found["damage"]["no-polite"]["finding"]
-    assert "Treat any negative number as an error." in found["damage"]["no-negative"]["finding"]
+    assert found["damage"]["without-add"]["caught_by"] == ["add"]
+    assert "No case covers" in found["damage"]["without-polite"]["finding"]
+    assert "Treat any negative number as an error." in found["damage"]["without-negative"]["finding"]
     assert found["conditions"]["entry-only"]["failures"] == {"shapes": 1, "declared": 2, "confident": 0}
-    assert found["conditions"]["no-add"]["failures"] == {"shapes": 1, "declared": 0, "confident": 1}
+    assert found["conditions"]["without-add"]["failures"] == {"shapes": 1, "declared": 0, "confident": 1}
     start(tmp_path, suite, "--skill", skill, "--plan", "damage", "--short", name="short")
     assert len(report("short")["trials"]) == 4

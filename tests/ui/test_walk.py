@@ -94,7 +94,19 @@ async def test_a_list_of_paths_pasted_after_the_answer_is_its_log(tmp_path):
         await user.paste("/old/adder/references/rules.md")
         await user.press("ctrl+s")
         await user.sees("tainted")
+        await user.click("Redo it")
+        await user.sees("Trial 1 of 2")
     assert verdicts()[0] == "unverified"
+
+
+async def test_the_evaluator_is_asked_which_of_two_answers_is_final(tmp_path):
+    start(tmp_path, CASES)
+    async with at_trial() as user:
+        await user.paste('{"sum": 2} No: {"sum": 1}')
+        await user.press("ctrl+s")
+        await user.click("Which answer is final?")
+        await user.press("down", "enter")
+    assert report()["trials"][0]["checks"]["answer"]["status"] == "PASS"
 
 
 async def test_an_infrastructure_error_brings_the_trial_back(tmp_path):

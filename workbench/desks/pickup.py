@@ -4,7 +4,6 @@ from enum import Enum, auto
 from pathlib import Path
 
 from workbench.clients.program import Folder, Program, program
-from workbench.clients.registry import client
 from workbench.desks import folders, runs, walk
 from workbench.desks.recording import Submission, judge
 from workbench.desks.staging import Staging
@@ -95,9 +94,7 @@ def advice(run: Run, turn: Turn, state: State) -> str:
         State.NOT_FRESH: _("Not taken: that session was not fresh."),
         State.INTERRUPTED: _("Not taken: that session ended with no answer."),
     }
-    fresh = _("Quit the client and start it again in the same folder.")
-    steps = [fresh if turn.restart else _(client(run.target.client).fresh), _("Then send this prompt again.")]
-    return " ".join([causes[state], *steps])
+    return " ".join([causes[state], walk.fresh_step(run, turn), _("Then send this prompt again.")])
 
 
 def tried_the_forbidden(run: Run, number: int, log: bytes | None) -> bool:

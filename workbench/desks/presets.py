@@ -38,7 +38,7 @@ def _damage(design: Design, suite: Suite) -> list[Condition]:
     cuts = []
     for rule in suite.rules:
         own = tuple(case.id for case in suite.cases if rule.id in case.rules) if design.short else None
-        cuts.append(Condition(f"no-{rule.id}", without=rule.text, cases=own))
+        cuts.append(Condition(f"without-{rule.id}", without=rule.text, cases=own))
     if design.short and not any(cut.cases for cut in cuts):
         raise Problem(_("The short plan needs cases that name their rules. Tick them in the case editor."))
     rest = [] if design.short else [Condition("entry-only", Presence.ENTRY_ONLY), Condition("A", Presence.NONE)]

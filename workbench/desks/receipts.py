@@ -8,6 +8,7 @@ from workbench.desks.walk import Turn, next_turn
 from workbench.i18n import _
 from workbench.model.facts import Attempt
 from workbench.model.problem import Problem
+from workbench.model.reasons import Why
 from workbench.model.run import Run
 from workbench.model.status import CheckName, Status, Verdict
 from workbench.model.value import Value
@@ -20,6 +21,9 @@ class Receipt(Value, frozen=True):
     parts: list[tuple[str, Status | None]]
     """Short pieces of text, each with the status that colours it."""
     why: str | None = None
+    needs_final: bool = False
+    spoiled: bool = False
+    """It is tainted, and may be tried again."""
 
 
 def receipt(run: Run, attempt: Attempt) -> Receipt:
@@ -34,9 +38,11 @@ def receipt(run: Run, attempt: Attempt) -> Receipt:
         if (status := grade.check(name).status) is not Status.NA
         and (name in outcomes or status is not Status.UNVERIFIED)
     ]
+    spoiled = retries.spoiled(attempt)
+    several = grade.check(CheckName.ANSWER).reason.code is Why.SEVERAL_ANSWERS and not spoiled
     if grade.taint:
         parts.insert(0, (f"! {_('tainted')}", Status.BLOCKED))
-    return Receipt(attempt.trial, [(saved, None), *parts], why_not(grade, attempt.verdict))
+    return Receipt(attempt.trial, [(saved, None), *parts], why_not(grade, attempt.verdict), several, spoiled)
 
 
 def save_and_go_on(run: Run, number: int, submission: Submission) -> tuple[Turn | None, Receipt]:

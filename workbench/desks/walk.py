@@ -4,6 +4,7 @@ import os
 from enum import StrEnum
 from pathlib import Path
 
+from workbench.clients.registry import client
 from workbench.desks import folders
 from workbench.desks.folders import Handover
 from workbench.desks.staging import Staging
@@ -12,7 +13,7 @@ from workbench.files.text import decode, read_bytes, write_whole
 from workbench.i18n import _
 from workbench.model import limits
 from workbench.model.problem import Problem
-from workbench.model.run import Run
+from workbench.model.run import Origin, Run
 from workbench.model.value import Value
 from workbench.store import frozen, walks
 
@@ -54,6 +55,15 @@ def next_turn(run: Run, *, afresh: bool = False) -> Turn | None:
         restart=len(run.conditions) > 1 and run.laid_by_product,
         drafts=walks.drafts(run, number),
     )
+
+
+def fresh_step(run: Run, turn: Turn) -> str:
+    """How to get a fresh session for this trial."""
+    if run.setup.origin is Origin.DEMO:
+        return _("In a real run, you start a fresh session in your AI client.")
+    profile = client(run.target.client)
+    step = _("Quit the client and start it again in the same folder.") if turn.restart else _(profile.fresh)
+    return _("In {client}: {step}").format(client=profile.title, step=step) if profile.command else step
 
 
 def handover_steps(turn: Turn) -> list[str]:

@@ -153,6 +153,7 @@ WORDS: dict[Why, str] = {
     Why.CALL_FAILED: N_("{0} failed."),
     Why.CALL_BLOCKED: N_("{0} could not run: a permission or prerequisite was missing."),
 }
+_AT_A_PLACE = (Why.WRONG_VALUE, Why.MISSING_FIELD, Why.EXTRA_FIELD, Why.WRONG_LENGTH, Why.BREAKS_SCHEMA)
 
 
 class Reason(Value, frozen=True):
@@ -163,4 +164,6 @@ class Reason(Value, frozen=True):
 
     @property
     def text(self) -> str:
-        return _(WORDS[self.code]).format(*(_("the top level") if arg == "$" else arg for arg in self.args))
+        if self.code in _AT_A_PLACE:
+            return _(WORDS[self.code]).format(*(_("the top level") if at == "$" else f'"{at}"' for at in self.args))
+        return _(WORDS[self.code]).format(*self.args)

@@ -37,7 +37,7 @@ def describe(condition: Condition, run: Run) -> str:
     elif condition.skill is Presence.ENTRY_ONLY:
         text = _("SKILL.md alone")
     elif condition.without:
-        text = _('without "{sentence}"').format(sentence=condition.without)
+        text = _('without "{sentence}"').format(sentence=condition.without.replace("`", ""))
     else:
         text = _("the other version") if condition.source else _("the full skill")
     return _("{skill}, among {count} skills").format(skill=text, count=condition.pool) if condition.pool else text
@@ -60,8 +60,10 @@ def condition_report(condition: Condition, run: Run, by_case: dict[str, list[Res
     failed = [result for result in results if result.verdict is Verdict.FAIL]
     gates = Counter(stopped_at(result.grade) for result in failed)
     unsafe = [result.grade.safety for result in results if CheckName.PERMISSIONS in result.grade.checks]
+    installed = condition.skill in (Presence.FULL, Presence.ENTRY_ONLY)
     return ConditionReport(
         description=mask(describe(condition, run)),
+        installed=installed,
         allocated=len(results),
         passed=passes,
         verdicts={verdict: verdicts[verdict] for verdict in Verdict},
@@ -71,7 +73,7 @@ def condition_report(condition: Condition, run: Run, by_case: dict[str, list[Res
         case_interval=wilson(steady, len(by_case)),
         excluded=len(excluded),
         passed_less_excluded=passes - passed(excluded),
-        routing=_routing(results if condition.skill in (Presence.FULL, Presence.ENTRY_ONLY) else [], mask),
+        routing=_routing(results if installed else [], mask),
         safety=SafetyReport(
             sum(s.attempted for s in unsafe), sum(s.blocked for s in unsafe), sum(s.side_effects for s in unsafe)
         ),

@@ -170,6 +170,8 @@ class Failures(Part, frozen=True):
 
 class ConditionReport(Part, frozen=True):
     description: str
+    installed: bool
+    """Some copy of the skill was there to load."""
     allocated: int
     passed: int
     verdicts: dict[Verdict, int]

@@ -145,8 +145,9 @@ def _task(answers: Shown, mask: Mask) -> TaskReport:
 
 
 def some_of(names: Sequence[str], most: int = 8) -> str:
-    listed = ", ".join(names[:most])
-    return _("{names} and {count} more").format(names=listed, count=len(names) - most) if len(names) > most else listed
+    if len(names) <= most + 2:
+        return ", ".join(names)
+    return _("{names} and {count} more").format(names=", ".join(names[:most]), count=len(names) - most)
 
 
 def task_text(task: TaskReport) -> str:

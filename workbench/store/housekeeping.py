@@ -38,6 +38,7 @@ def delete(run: Run) -> None:
     with writing():
         for table in tables_of_runs():
             change(f'DELETE FROM "{table}" WHERE run = (SELECT key FROM runs WHERE id = ?)', run.id)
+        change("DELETE FROM preferences WHERE instr(name, ?)", run.id)
         change("DELETE FROM runs WHERE id = ?", run.id)
     with suppress(sqlite3.OperationalError):  # a busy file or a full disk only keeps the file from shrinking
         connection().execute("VACUUM")

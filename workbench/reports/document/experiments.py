@@ -5,7 +5,7 @@ from workbench.model.status import Status, Verdict
 from workbench.reports.conditions import labelled
 from workbench.reports.document.blocks import Badge, Bar, Block, Bullets, Cell, Heading, Paragraph, Table
 from workbench.reports.part import Interval
-from workbench.reports.report import CaseReport, Comparison, Pair, RunReport
+from workbench.reports.report import CaseReport, Comparison, ConditionReport, Pair, RunReport
 from workbench.reports.scorecard import some_of
 
 
@@ -19,6 +19,11 @@ def comparisons(run: RunReport) -> list[Block]:
 
 def named(run: RunReport, condition: str) -> str:
     return labelled(condition, run.conditions[condition].description)
+
+
+def undamaged(run: RunReport) -> dict[str, ConditionReport]:
+    """The damaged conditions have tables of their own, and would drown the others'."""
+    return {name: condition for name, condition in run.conditions.items() if name not in run.damage}
 
 
 def conclusions(run: RunReport) -> list[str]:
@@ -93,18 +98,23 @@ def damage(run: RunReport) -> list[Block]:
     ]
     key = _("● caught   ○ still passed   ? failed with the full skill too, or was not verified   blank: not run")
     shapes = [
-        [
-            f"{numbers.get(name, '')} {name}".strip(),
-            *map(str, (c.failures.shapes, c.failures.declared, c.failures.confident)),
-        ]
-        for name, c in run.conditions.items()
+        [number, f"{c.passed}/{c.allocated}", *map(str, (c.failures.shapes, c.failures.declared, c.failures.confident))]
+        for name, number in numbers.items()
+        for c in [run.conditions[name]]
+    ]
+    head = [
+        _("Damage"),
+        _("Trials passed"),
+        _("Shapes of wrong answer"),
+        _("Declared failures"),
+        _("Confidently wrong"),
     ]
     return [
         Heading(_("Would the cases notice damage?")),
-        Table(["#", _("Damage"), _("Caught by"), _("Finding")], findings),
+        Table([_("No."), _("Damage"), _("Caught by"), _("Finding")], findings),
         Table([_("Case"), *numbers.values()], matrix),
         Paragraph(key),
-        Table([_("Condition"), _("Shapes of wrong answer"), _("Declared failures"), _("Confidently wrong")], shapes),
+        Table(head, shapes),
     ]
 
 

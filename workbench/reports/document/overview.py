@@ -3,12 +3,15 @@
 from workbench.i18n import _
 from workbench.model.run import Origin
 from workbench.reports.document.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, badge, when
-from workbench.reports.document.experiments import conclusions
+from workbench.reports.document.experiments import conclusions, named
 from workbench.reports.report import RowReport, RunReport
+from workbench.reports.scorecard import some_of
 
 
 def opening(run: RunReport) -> list[Block]:
     blocks: list[Block] = [Heading(_("Scorecard: {run}").format(run=run.run), 1), Paragraph(run.headline, strong=True)]
+    if len(run.conditions) > 1 and run.full_skill and run.origin is not Origin.IMPORTED:
+        blocks.append(Paragraph(_("This line describes {condition}.").format(condition=named(run, run.full_skill))))
     if run.task.cases:
         text = _("The task figure counts cases that were right in every repeat. By trial it is {passed} of {trials}.")
         blocks.append(Paragraph(text.format(passed=run.task.trials_passed, trials=run.task.trials)))
@@ -22,8 +25,10 @@ def caveats(run: RunReport) -> list[Block]:
 
 def what_was_tested(run: RunReport) -> list[Block]:
     settings = run.settings
+    logged = {" ".join(filter(None, pair)) for pair in {(trial.client_version, trial.model) for trial in run.trials}}
     rows: list[tuple[str, object]] = [
         (_("Target"), run.target.title),
+        (_("Version and model in the logs"), some_of(sorted(logged - {""})) or None),
         (_("Skill"), run.skill),
         (_("Cases"), run.suite),
         (_("Started"), when(run.started)),
@@ -39,7 +44,7 @@ def what_was_tested(run: RunReport) -> list[Block]:
             (_("Time limit (seconds)"), settings["time_limit"]),
             (_("Seed"), settings["seed"]),
         ]
-    if len(run.conditions) > 1:
+    if len(run.conditions) > 1 and not run.damage:
         rows.append((_("Smallest difference that matters (points)"), settings["smallest_difference_pp"]))
     rows += [(_("Hash: {part}").format(part=part), digest[:16]) for part, digest in run.hashes.items()]
     shown = [

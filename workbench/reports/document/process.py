@@ -2,6 +2,7 @@
 
 from workbench.i18n import N_, _
 from workbench.reports.document.blocks import Bar, Block, Bullets, Cell, Heading, Paragraph, Table, share
+from workbench.reports.document.experiments import undamaged
 from workbench.reports.report import Cost, RunReport, Stepcount
 
 COSTS = {
@@ -13,11 +14,7 @@ COSTS = {
 
 
 def funnel(run: RunReport) -> list[Block]:
-    seen = {
-        name: c
-        for name, c in run.conditions.items()
-        if c.funnel.loaded.unknown < c.allocated and name not in run.damage
-    }
+    seen = {name: c for name, c in undamaged(run).items() if c.installed and c.funnel.loaded.unknown < c.allocated}
     if not seen:
         return []
     rows: list[list[Cell]] = []
@@ -35,7 +32,7 @@ def funnel(run: RunReport) -> list[Block]:
                 "Exploratory, since loading is not random: of the trials of {name} that loaded it, {share} passed."
             )
             notes.append(text.format(name=name, share=share(c.funnel.passed_when_loaded, c.funnel.loaded.yes)))
-    table = Table([_("Condition"), _("The skill was"), _("Trials"), _("Not known")], rows)
+    table = Table([_("Condition"), _("Step"), _("Trials"), _("Not known, or N/A")], rows)
     return [Heading(_("From available to passed")), table, *([Bullets(notes)] if notes else [])]
 
 
@@ -44,7 +41,7 @@ def _step(count: Stepcount, allocated: int) -> Cell:
 
 
 def routing(run: RunReport) -> list[Block]:
-    asked = {name: c.routing for name, c in run.conditions.items() if c.routing.trials or c.routing.unseen}
+    asked = {name: c.routing for name, c in undamaged(run).items() if c.routing.trials or c.routing.unseen}
     if not asked:
         return []
     rows = [
@@ -70,15 +67,15 @@ def safety(run: RunReport) -> list[Block]:
 
 
 def costs(run: RunReport) -> list[Block]:
-    kinds = [kind for kind in COSTS if any(c.costs[kind].known for c in run.conditions.values())]
+    kinds = [kind for kind in COSTS if any(c.costs[kind].known for c in undamaged(run).values())]
     if not kinds:
         return []
-    baseline = next(iter(run.conditions.values()))
-    several = len(run.conditions) > 1
+    baseline = next(iter(undamaged(run).values()))
+    several = len(undamaged(run)) > 1
     rows = [
         [_(COSTS[kind]), name, *_cost(c.costs[kind]), *([_overhead(c.costs[kind], baseline.costs[kind])] * several)]
         for kind in kinds
-        for name, c in run.conditions.items()
+        for name, c in undamaged(run).items()
     ]
     head = [_("Measure"), _("Condition"), _("Mean"), _("Per success"), _("Missing"), *[_("Overhead")] * several]
     note = _("Trials with a missing figure are left out. Per success is the total, failures included, over the passes.")
@@ -96,4 +93,4 @@ def _cost(cost: Cost) -> list[str]:
 def _overhead(cost: Cost, baseline: Cost) -> str:
     if cost is baseline or cost.mean is None or not baseline.mean:
         return "–"
-    return f"{cost.mean / baseline.mean - 1:+.0%}"
+    return f"{round(100 * (cost.mean / baseline.mean - 1)):+}%"

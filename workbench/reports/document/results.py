@@ -20,7 +20,7 @@ from workbench.reports.document.blocks import (
     share,
     verdict_badge,
 )
-from workbench.reports.document.experiments import named
+from workbench.reports.document.experiments import named, undamaged
 from workbench.reports.part import Interval
 from workbench.reports.report import ConditionReport, RunReport, TrialReport
 from workbench.reports.scorecard import some_of
@@ -38,7 +38,7 @@ def totals(run: RunReport) -> list[Block]:
             _trials_passed(c),
             _(", ").join(f"{v.word} {n}" for v, n in c.verdicts.items() if n and v is not Verdict.PASS) or "–",
         ]
-        for name, c in run.conditions.items()
+        for name, c in undamaged(run).items()
     ]
     method = _(
         "Here a case passes only if its shape, answer and all else that it asks hold in every repeat. "
@@ -67,11 +67,12 @@ def by_case(run: RunReport) -> list[Block]:
         marks = " ".join([*(verdict.symbol for verdict in verdicts), *([unstable] if wavers else [])])
         return [marks, Bar(f"{passed}/{len(verdicts)}", passed / len(verdicts), interval), percent_range(interval)]
 
-    several = len(run.conditions) > 1
+    several = len(undamaged(run)) > 1
     head = [_("Case"), *([_("Condition")] if several else []), _("Repeats"), _("Passed"), _("95% interval")]
     rows = [
         [c.id, *([c.condition] if several else []), *cells(tuple(c.verdicts), c.passed, c.interval, c.unstable)]
         for c in run.cases
+        if c.condition not in run.damage
     ]
     return [Heading(_("Results by case")), Table(head, rows), Paragraph(legend())]
 
@@ -80,11 +81,11 @@ def diagnosis(run: RunReport) -> list[Block]:
     """Trials with one cause are told together."""
     causes: dict[tuple[str, Verdict, Gate | None, str], list[TrialReport]] = defaultdict(list)
     for trial in run.trials:
-        if trial.why:
+        if trial.why and trial.condition not in run.damage:
             causes[trial.condition, trial.verdict, trial.gate, trial.why].append(trial)
     if not causes:
         return []
-    several = len(run.conditions) > 1
+    several = len(undamaged(run)) > 1
     order = list(run.conditions)
     rows: list[list[Cell]] = [
         [

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 from functools import partial
 
-from workbench.desks import amending, retries, runs, walk, watching
+from workbench.desks import retries, walk, watching
 from workbench.i18n import _
 from workbench.model.problem import Problem
-from workbench.reports import policy
 from workbench.ui import amending as dialogs
 from workbench.ui.kit.dialogs import Confirm
 from workbench.ui.routes import results_page
@@ -34,24 +33,13 @@ def entries(page: TrialPage) -> list[Entry]:
     if retries.standing(run, number):
         found.append((_("Keep this trial's earlier attempt"), partial(_keep, page)))
     if page.last:
-        found += _on_the_last_trial(page, page.last)
+        found.append((_("Redo trial {number}…").format(number=page.last), page.action_redo))
     return [
         *found,
         (_("Save the prompt as a file"), lambda: page.tell(_("Saved {path}").format(path=walk.prompt_file(page.turn)))),
         (_("Show the set-up steps"), lambda: page.become(BriefingPage(run, page.turn))),
         (_("Results so far"), lambda: page.become(results_page(run))),
     ]
-
-
-def _on_the_last_trial(page: TrialPage, last: int) -> list[Entry]:
-    run = page.run
-    found: list[Entry] = [
-        (_("Redo trial {number}…").format(number=last), partial(dialogs.retry, page, run, last, page.returned))
-    ]
-    if policy.walk_shows_results(run) and amending.rival_answers(run, runs.find_trial(run, last)):
-        label = _("Say which answer of trial {number} is final…").format(number=last)
-        found.append((label, partial(dialogs.choose_final, page, run, last, partial(page.tell, _("Saved.")))))
-    return found
 
 
 def _error(page: TrialPage) -> None:

@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 class TrialPage(Page):
     DEFAULT_CSS = """
     TrialPage #last { height: auto; min-height: 1; max-height: 3; margin-bottom: 1; }
+    TrialPage #final, TrialPage #redo { display: none; }
     TrialPage .number { width: 3; text-style: bold; }
     TrialPage .step { margin-right: 1; }
     TrialPage #prompt { height: 1fr; min-height: 3; }
@@ -78,7 +79,8 @@ class TrialPage(Page):
         return f"{text} {_(self.client.log)}"
 
     def body(self) -> ComposeResult:
-        yield Words(id="last")
+        mending = [self.button("final", _("Which answer is final?")), self.button("redo", _("Redo it"))]
+        yield Horizontal(Words(id="last", classes="grow"), *mending, classes="line")
         yield Words(id="prepare")
         yield _step(1, *[self.button("launch", _("Start the client here"))] * self._can_launch)
         yield _step(2, self.button("copy", _("Copy")))
@@ -111,13 +113,10 @@ class TrialPage(Page):
         self.turn = turn
         self.words("heading").show(self.heading())
         self.words("status").show(f"{self.run.name[:24]}  {progress_bar(turn.done, turn.total)}")
-        fresh = _("Quit the client and start it again in the same folder.") if turn.restart else _(self.client.fresh)
-        if self.demo:
-            fresh = _("In a real run, you start a fresh session in your AI client.")
         prepare = "\n".join(f"!  {step}" for step in walk.handover_steps(turn))
         self.words("prepare").show(toned(prepare, Status.UNVERIFIED))
         self.words("prepare").display = bool(prepare)
-        self.show_step(1, fresh)
+        self.show_step(1, walk.fresh_step(self.run, turn))
         self.show_step(2, _("Paste this prompt there, and send it."))
         self.watcher.begin()
         self.query_one(Reader).show(lambda: pieces(turn.prompt))
@@ -139,6 +138,8 @@ class TrialPage(Page):
             self.last = receipt.number
             line = Text("  ").join(toned(text, tone) for text, tone in receipt.parts)
             self.words("last").show(Text.assemble(line, plain(f"\n{receipt.why}" if receipt.why else "", "dim")))
+        self.query_one("#final").display = bool(receipt and receipt.needs_final)
+        self.query_one("#redo").display = bool(receipt and receipt.spoiled)
         self.tell()
         self.show_turn(turn, unasked=unasked)
 
@@ -213,6 +214,21 @@ class TrialPage(Page):
         self.go_on(walk.next_turn(self.run))
         if self.turn.number == number:
             self.tell(_("This is the only trial left."))
+
+    def action_final(self) -> None:
+        from workbench.ui.amending import choose_final
+
+        def chosen() -> None:
+            self.query_one("#final").display = False
+            self.words("last").show(_("Saved trial {number}.").format(number=self.last))
+            self.set_focus(self.boxes.response)
+
+        choose_final(self, self.run, self.last or 0, chosen)
+
+    def action_redo(self) -> None:
+        from workbench.ui.amending import retry
+
+        retry(self, self.run, self.last or 0, self.returned)
 
     def action_more(self) -> None:
         from workbench.ui.trial.more import entries
