@@ -6,6 +6,7 @@ uv run scripts/translations.py [LOCALE ...]
 import io
 import sys
 from collections.abc import Iterator
+from datetime import UTC, datetime
 from inspect import cleandoc
 from pathlib import Path
 
@@ -76,7 +77,9 @@ def update(locale: str, wanted: dict[Id, str]) -> Catalog:
         catalogue.add(message, old.string if old else None, [(file, 0)]).flags.clear()
     po, mo = io.BytesIO(), io.BytesIO()
     write_po(po, catalogue, width=0, omit_header=True, include_lineno=False)
-    catalogue.creation_date = catalogue.revision_date = "YEAR-MO-DA HO:MI+ZONE"  # so that unchanged texts compile alike
+    catalogue.creation_date = catalogue.revision_date = datetime(
+        2027, 1, 1, tzinfo=UTC
+    )  # so that unchanged texts compile alike
     write_mo(mo, catalogue)
     catalogue_path(locale, ".po").parent.mkdir(parents=True, exist_ok=True)
     catalogue_path(locale, ".po").write_bytes(b"# Model-made translations.\n\n" + po.getvalue())
