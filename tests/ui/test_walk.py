@@ -52,6 +52,16 @@ async def test_from_two_dropped_paths_to_the_first_trial(tmp_path):
     assert report("adder-claude-code")["scorecard"]["format"]["status"] == "PASS"
 
 
+async def test_a_folder_with_one_skill_and_its_cases_fills_both_fields(tmp_path):
+    make_skill(tmp_path)
+    write(tmp_path / "cases.json", CASES)
+    async with opened() as user:
+        await user.click("Test my skill")
+        await user.paste(tmp_path)
+        await user.sees("Trials: 6")
+        await user.sees("format ✓ PASS")
+
+
 async def test_a_faulty_suite_is_explained_and_starts_nothing(tmp_path):
     async with opened() as user:
         await user.click("Test my skill")
@@ -117,11 +127,21 @@ async def test_an_infrastructure_error_brings_the_trial_back(tmp_path):
         await user.press("enter")
         await user.sees("needs a reason")
         await user.press(*"down", "enter")
-        assert "Trial 1 of 2" in await user.sees("Saved trial 1")
+        assert "Trial 1 of 2" in await user.sees("Noted the breakdown")
         await user.paste('{"sum": 1}')
         await user.press("ctrl+s")
     assert verdicts()[0] == "pass"
     assert "Reason: down" in run("report", "r")
+
+
+async def test_a_clients_own_error_is_questioned_once_before_it_counts(tmp_path):
+    start(tmp_path, CASES)
+    async with at_trial() as user:
+        await user.paste("You've reached your usage limit. Try again in 3 hours.")
+        await user.press("ctrl+s")
+        assert "Trial 1 of 2" in await user.sees("the client's own error")
+        await user.press("ctrl+s")
+        await user.sees("Trial 2 of 2")
 
 
 async def test_a_slip_is_corrected_from_the_next_trial(tmp_path):
@@ -161,7 +181,8 @@ async def test_a_failure_shows_its_difference_and_a_row_can_be_marked(tmp_path):
         await user.press("escape", "2")
         await user.click("MCP")
         await user.click("Mark…")
-        await user.press("enter", "up", "enter", "tab", *"login", "enter")
+        await user.click("BLOCKED")
+        await user.press(*"login", "enter")
         await user.sees("! BLOCKED")
     assert report()["scorecard"]["mcp"]["marks"][0]["note"] == "login"
 

@@ -5,6 +5,7 @@ import shlex
 from pathlib import Path
 
 from workbench.clients.registry import client
+from workbench.desks.forewarnings import stale_copies
 from workbench.desks.walk import Turn
 from workbench.i18n import _
 from workbench.model.run import WEB, Origin, Run
@@ -44,15 +45,6 @@ def briefing_of(run: Run, turn: Turn) -> Briefing:
     if run.laid_by_product:
         steps.append(_("Keep nothing of your own in that folder: it is reset before every trial."))
     return Briefing(steps, to_copy, stale_copies(run.setup.skill, profile.id, turn.folder))
-
-
-def stale_copies(skill: str | None, client_id: str, folder: str | None) -> list[str]:
-    if not skill:
-        return []
-    from workbench.skills.copies import other_copies
-
-    message = _("Another copy of the skill lies in {path}, where the client looks too. Move it away first.")
-    return [message.format(path=path) for path in other_copies(skill, client_id, Path(folder) if folder else None)]
 
 
 def _quoted(folder: str) -> str:

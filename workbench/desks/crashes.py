@@ -11,5 +11,6 @@ def crash_notice(error: BaseException) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     ours = [frame for frame in frames if "workbench" in Path(frame.filename).parts] or frames
     places = [f"  {'/'.join(Path(frame.filename).parts[-2:])}:{frame.lineno} {frame.name}" for frame in ours[-5:]]
-    said = _("Skill Workbench stopped on a fault of its own. All that you saved is safe. Please report these lines:")
-    return "\n".join([said, f"  {type(error).__name__}", *places])
+    said = _("Skill Workbench stopped on a fault of its own. All that you saved is safe: start it again to go on.")
+    ask = _("Please send these lines to the people that you got it from:")
+    return "\n".join([said, ask, f"  {type(error).__name__}", *places])

@@ -64,7 +64,7 @@ def understand(path: Path, skill: Path | None = None) -> Understood:
 def case_warnings(suite: Suite, path: Path, skill: Path | None) -> Iterator[str]:
     """Each kind of warning once, with the cases that it is about."""
     from workbench.desks.editing.cautions import Cautions
-    from workbench.desks.planning import skill_beside
+    from workbench.desks.finding import skill_beside
     from workbench.skills.loading import load_skill
 
     skill = skill or skill_beside(path, suite)

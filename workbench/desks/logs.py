@@ -49,9 +49,12 @@ def timeline(evidence: Evidence) -> list[tuple[Status, str]]:
 
 
 def _call(call: ToolCall) -> str:
-    paths = [*(read.path for read in call.reads), *call.writes]
-    what = ", ".join(paths) if paths and call.kind is not ToolKind.SHELL else " ".join(call.arguments[:200].split())
-    return f"{call.name}  {what}" + (f"  ({_('denied')})" if call.status is Outcome.DENIED else "")
+    deeds = [_("Read {path}").format(path=read.path) for read in call.reads]
+    deeds += [_("Change {path}").format(path=path) for path in call.writes]
+    how = ", ".join([call.name, *dict.fromkeys(call.programs), *[_("denied")] * (call.status is Outcome.DENIED)])
+    if deeds and not call.opaque:
+        return f"{'; '.join(deeds)}  ({how})"
+    return f"{how}  {' '.join(call.arguments[:200].split())}"
 
 
 def gaps(evidence: Evidence) -> str | None:

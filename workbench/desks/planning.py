@@ -10,18 +10,18 @@ from msgspec.structs import replace
 
 from workbench.clients.registry import client
 from workbench.desks import allocation
-from workbench.desks.briefing import stale_copies
+from workbench.desks.finding import skill_beside
+from workbench.desks.forewarnings import forewarnings
 from workbench.desks.presets import Design, plan_of
 from workbench.desks.prompts import prompt_of
 from workbench.desks.variants import Variants, variants_of
 from workbench.files.bundled import SCORECARDS
 from workbench.files.places import file_name
-from workbench.i18n import _, ngettext
+from workbench.i18n import _
 from workbench.model import limits
-from workbench.model.asks import needs_log
 from workbench.model.plan import Plan, Presence
 from workbench.model.problem import Problem
-from workbench.model.run import WEB, Invoke, Origin, Prompt, Settings, Setup, Target
+from workbench.model.run import Invoke, Origin, Prompt, Settings, Setup, Target
 from workbench.model.skill import Finding, Skill
 from workbench.model.suite import Split, Suite
 from workbench.model.value import Value
@@ -76,6 +76,7 @@ def propose(request: Request) -> Proposal:
         origin=request.origin,
         suite_path=str(request.suite.resolve()),
         skill=name,
+        skill_path=str(skill_path.absolute()) if skill_path else None,
         findings=findings,
         hashes={
             **variants.hashes,
@@ -86,7 +87,7 @@ def propose(request: Request) -> Proposal:
         names_skill=name is not None and any(name in prompt.text for prompt in prompts),
         mixed_change=variants.mixed_change,
     )
-    warnings = (*suite.warnings, *_warnings(request, setup, suite))
+    warnings = tuple(forewarnings(setup, suite, profile.id))
     return Proposal(request.target, setup, suite, prompts, skill, variants, trials, warnings)
 
 
@@ -101,15 +102,6 @@ def suite_hashes(suite: Suite) -> dict[str, str]:
     if holdout := sorted((case.prompt or "", case.input or "") for case in suite.cases if case.split is Split.HOLDOUT):
         hashes["holdout"] = digest(holdout)
     return hashes
-
-
-def skill_beside(path: Path, suite: Suite) -> Path | None:
-    """A folder of the skill's name beside the suite, or the skill that the suite lies in, as evals.json does."""
-    if not suite.skill or Path(suite.skill).name != suite.skill:
-        return None
-    folder = path.absolute().parent
-    places = (folder / suite.skill, folder, folder.parent)
-    return next((place for place in places if place.name == suite.skill and (place / "SKILL.md").is_file()), None)
 
 
 def _read_skill(path: Path, client_id: str, *gold: Path) -> tuple[Skill, tuple[Finding, ...]]:
@@ -161,43 +153,6 @@ def _count_trials(suite: Suite, plan: Plan, settings: Settings) -> int:
         message = _("That makes {trials:,} trials, and a run holds 1 to {limit:,}. Change the repeats or the cases.")
         raise Problem(message.format(trials=trials, limit=limits.TRIALS))
     return trials
-
-
-def _warnings(request: Request, setup: Setup, suite: Suite) -> list[str]:
-    warnings = []
-    if request.target.client == WEB and (unseen := sum(needs_log(case.gold) for case in suite.cases)):
-        message = ngettext(
-            "A web chat has no log, so what {count} case asks about skills, files or actions stays unverified.",
-            "A web chat has no log, so what {count} cases ask about skills, files or actions stays unverified.",
-            unseen,
-        )
-        warnings.append(message.format(count=unseen))
-    if setup.mixed_change:
-        warnings.append(_("Both the description and the body differ between versions, so either may be the cause."))
-    if "holdout" in setup.hashes:
-        warnings.append(_("This run uses the holdout cases. Every use is counted in the report."))
-    if setup.plan.name == "damage" and not suite.rules:
-        warnings.append(_("No rule is ticked, so none is removed. Tick the skill's rules in the case editor."))
-    if (own := setup.settings.own_folder) and os.path.isdir(own):
-        warnings += _own_folder_warnings(Path(own), request, setup)
-    if request.origin is Origin.GRADED:
-        warnings += stale_copies(setup.skill, request.target.client, setup.settings.own_folder)
-    return warnings
-
-
-def _own_folder_warnings(folder: Path, request: Request, setup: Setup) -> list[str]:
-    from workbench.skills.loading import load_skill, skill_hash
-
-    warnings = []
-    if request.suite.resolve().is_relative_to(folder.resolve()):
-        warnings.append(_("The cases lie in the working folder, where the agent can read their gold. Move them out."))
-    places = [folder / place / (setup.skill or "") for place in client(request.target.client).folders]
-    for copy in (place for place in places if setup.skill and (place / "SKILL.md").is_file()):
-        if setup.hashes.get("skill") not in (None, skill_hash(load_skill(copy, leave_out=[request.suite]))):
-            warnings.append(
-                _("The copy in {path} differs from the skill that you chose. Install it anew.").format(path=copy)
-            )
-    return warnings
 
 
 def findings_of(skill: Path | None, client_id: str) -> Findings:

@@ -28,7 +28,11 @@ class Receipt(Value, frozen=True):
 
 def receipt(run: Run, attempt: Attempt) -> Receipt:
     saved = _("Saved trial {number}.").format(number=attempt.trial)
-    if attempt.verdict is Verdict.INFRA_ERROR or not policy.walk_shows_results(run):
+    if attempt.verdict is Verdict.INFRA_ERROR:
+        return Receipt(
+            attempt.trial, [(_("Noted the breakdown in trial {number}.").format(number=attempt.trial), None)]
+        )
+    if not policy.walk_shows_results(run):
         return Receipt(attempt.trial, [(saved, None)])
     grade = attempt.grade
     outcomes = (CheckName.CONTRACT, CheckName.ANSWER, CheckName.RUBRIC, CheckName.PERMISSIONS)
@@ -41,7 +45,7 @@ def receipt(run: Run, attempt: Attempt) -> Receipt:
     spoiled = retries.spoiled(attempt)
     several = grade.check(CheckName.ANSWER).reason.code is Why.SEVERAL_ANSWERS and not spoiled
     if grade.taint:
-        parts.insert(0, (f"! {_('tainted')}", Status.BLOCKED))
+        parts = [(f"{Status.UNVERIFIED.symbol} {_('tainted')}", Status.UNVERIFIED)]
     return Receipt(attempt.trial, [(saved, None), *parts], why_not(grade, attempt.verdict), several, spoiled)
 
 

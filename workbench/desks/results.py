@@ -17,7 +17,7 @@ from workbench.model.value import Value
 from workbench.reports import policy
 from workbench.reports.record import Record, Result, load, load_case
 from workbench.reports.report import RunReport, TrialReport
-from workbench.reports.scorecard import target_of
+from workbench.reports.scorecard import target_of, task_sentence
 from workbench.reports.trials import later_attempts, trial_reports
 from workbench.store import attempts, facts, frozen, runs, walks
 from workbench.store.database import revision
@@ -33,7 +33,7 @@ class Overview(Value, frozen=True):
     unreviewed: int
     report: RunReport | None
     sheet: Sheet | None
-    caveat: str
+    summary: str
     revision: object
 
 
@@ -71,12 +71,6 @@ def overview(run: Run, *, look_early: bool = False) -> Overview:
     read_at, record = revision(), load(run)
     held_back = policy.is_early_look(record) and not look_early
     report = None if held_back else build([note_look(record)]).runs[0]
-    unlogged = report and report.passes_without_log and run.setup.origin is not Origin.IMPORTED
-    caveat = (
-        "\n" + _("Passes with no log to check: {count}.").format(count=report.passes_without_log)
-        if report and unlogged
-        else ""
-    )
     return Overview(
         run=run,
         target=target_of(run.target).title,
@@ -85,9 +79,18 @@ def overview(run: Run, *, look_early: bool = False) -> Overview:
         unreviewed=sum(map(policy.awaits_review, record.results)),
         report=report,
         sheet=None if held_back else sheet_of(run, record),
-        caveat=caveat,
+        summary=_summary(report) if report else "",
         revision=read_at,
     )
+
+
+def _summary(report: RunReport) -> str:
+    said = [task_sentence(report.task)] if report.task.cases else []
+    if report.passes_without_log and report.origin is not Origin.IMPORTED:
+        said.append(_("Passes with no log to check: {count}.").format(count=report.passes_without_log))
+    if by_hand := [row.title for row in report.scorecard.values() if row.by_hand]:
+        said.append(_("Marked by hand: {rows}.").format(rows=_(", ").join(by_hand)))
+    return " ".join(said)
 
 
 def is_current(shown: Overview) -> bool:
@@ -104,7 +107,7 @@ def reports_of(run: Run, numbers: Sequence[int]) -> list[TrialReport]:
 
 
 def detail(run: Run, trial: Trial) -> Detail:
-    from workbench.grading.gates import advice, gate_name
+    from workbench.grading.gates import advice
 
     results = load_case(run, trial.case)
     result = next(result for result in results if result.trial == trial)
@@ -115,7 +118,7 @@ def detail(run: Run, trial: Trial) -> Detail:
         report=report,
         prompt=frozen.prompt(run, trial.case).text,
         history=[*(text for _kind, text in later_attempts(result.attempts)), *filter(None, [result.excluded]), *notes],
-        advice=f"{gate_name(report.gate)}: {advice(report.gate, result.grade)}" if report.gate else None,
+        advice=advice(report.gate, result.grade) if report.gate else None,
         evidence=replace(material.evidence, response=None) if material else None,
         needs_final=bool(rival_answers(run, trial)),
         files=list(material.files) if material else (),

@@ -36,10 +36,11 @@ class Sheet(Value, frozen=True):
 
 
 def sheet_of(run: Run, record: Record | None = None) -> Sheet:
-    """`record` is the run's own, where the caller has loaded it. Runs whose results are held back stay out."""
+    """`record` is the run's own, where the caller has loaded it. Runs not begun, or held back, stay out."""
     others = runs.sharing_target_and_skill(run) if run.setup.origin is Origin.GRADED else []
     loaded = (load(other) for other in others if other.id != run.id)
-    records = [*(other for other in loaded if not policy.is_early_look(other)), record or load(run)]
+    begun = (other for other in loaded if other.marks or any(result.attempt for result in other.results))
+    records = [*(other for other in begun if not policy.is_early_look(other)), record or load(run)]
     records = next(group for group in gather(records) if group[-1].run.id == run.id)
     rows = {row.id: row for record in records for row in record.run.setup.template.rows}
     markers = sum(result.grade.seen.marker for record in records for result in full_skill_results(record))

@@ -6,7 +6,7 @@ import shlex
 from workbench.clients.program import program
 from workbench.clients.registry import client
 from workbench.desks import folders, runs
-from workbench.desks.briefing import stale_copies
+from workbench.desks.forewarnings import stale_copies
 from workbench.i18n import _
 from workbench.model.problem import Problem
 from workbench.model.run import Run

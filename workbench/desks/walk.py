@@ -1,6 +1,8 @@
 """The walk through a run, one trial at a time. Nothing here holds gold, a case's id or a condition."""
 
 import os
+import re
+from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
@@ -16,6 +18,12 @@ from workbench.model.problem import Problem
 from workbench.model.run import Origin, Run
 from workbench.model.value import Value
 from workbench.store import frozen, walks
+
+_BREAKDOWN = re.compile(
+    rb"(usage|rate|session|weekly) limit|API Error|too many requests|network error|connection (error|failed|lost)"
+    rb"|stream disconnected|overloaded|please (log|sign) ?in|something went wrong",
+    re.IGNORECASE,
+)
 
 
 class Box(StrEnum):
@@ -119,16 +127,23 @@ def dropped_log(text: str) -> Path | None:
     return path if path.is_absolute() and path.suffix == ".jsonl" and os.path.isfile(path) else None
 
 
-def box_for(text: str, box: Box, has_answer: bool) -> Box:
-    """A second paste replaces the answer, unless it is plainly the log that goes with it."""
-    if box is Box.LOG or not has_answer or len(text) > limits.MB:
+def box_for(text: str, box: Box, held: bytes, prompt: str) -> Box:
+    """A second paste replaces what the answer box holds, unless it is plainly the log that goes with an answer."""
+    if box is Box.LOG or not held or max(len(text), len(held)) > limits.MB:
         return box
     from workbench.clients.reading import observe
+    from workbench.grading.prompts import is_pasted_back
 
-    try:
-        return Box.LOG if observe(None, text, "other").has_log else box
-    except Problem:
-        return box
+    with suppress(Problem):
+        answer = held.decode()
+        has_answer = observe(answer, None, "other").source == "paste" and not is_pasted_back(prompt, answer)
+        return Box.LOG if has_answer and observe(None, text, "other").has_log else box
+    return box
+
+
+def looks_like_a_breakdown(response: bytes) -> bool:
+    """Is this perhaps the client's own complaint, which says nothing about the skill?"""
+    return len(response) < 400 and not response.lstrip().startswith((b"{", b"[")) and bool(_BREAKDOWN.search(response))
 
 
 def prompt_file(turn: Turn) -> Path:

@@ -53,6 +53,7 @@ class Setup(Value, frozen=True):
     origin: Origin = Origin.GRADED
     suite_path: str | None = None
     skill: str | None = None
+    skill_path: str | None = None
     findings: tuple[Finding, ...] | None = None
     """None when the run has no skill folder."""
     hashes: dict[str, str] = {}

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 from workbench.masking.secrets import SecretMask
-from workbench.model.plan import Presence
 from workbench.model.run import Origin
-from workbench.model.status import Gate
 from workbench.reports import policy
 from workbench.reports.caveats import caveats_of, not_tested
 from workbench.reports.conditions import condition_report
@@ -15,7 +13,7 @@ from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result, load
 from workbench.reports.report import Agreement, Change, Comparison, Report, ReviewReport, RunReport, ScorecardReport
 from workbench.reports.scorecard import described, scorecard_of
-from workbench.reports.trials import case_reports, events_of, trial_reports, with_responses
+from workbench.reports.trials import case_reports, events_of, stops_of, trial_reports, with_responses
 from workbench.store import runs
 
 Grouped = dict[str, dict[str, list[Result]]]
@@ -46,7 +44,6 @@ def _run_report(record: Record, card: ScorecardReport, mask: Mask, with_gold: bo
     setup, settings = run.setup, run.settings
     trials = trial_reports(record.results, mask)
     conditions = {c.id: condition_report(c, run, grouped[c.id], mask) for c in run.conditions}
-    stops = [conditions[c.id].gates for c in run.conditions if c.skill is Presence.FULL and not c.damaged]
     comparable = len(run.conditions) > 1 and policy.may_compare(record)
     agreement, review = _review(record, mask, with_gold or mask is str)
     return RunReport(
@@ -81,7 +78,7 @@ def _run_report(record: Record, card: ScorecardReport, mask: Mask, with_gold: bo
         damage=damage_of(record, grouped, mask) if comparable else {},
         agreement=agreement,
         review=review,
-        gates={gate: count for gate in Gate if (count := sum(gates.get(gate, 0) for gates in stops))},
+        stops=stops_of(record),
         changes=_changes(record, mask),
         cases=case_reports(record, trials, mask, with_gold=with_gold),
         trials=with_responses(record, trials, mask) if with_gold else trials,

@@ -53,6 +53,8 @@ def _on_trials(record: Record, card: ScorecardReport) -> list[str]:
     if card.passes_without_log and record.run.setup.origin is not Origin.IMPORTED:
         text = _("{count} of {passes} passes had no log to check, so a stale copy of the skill is not ruled out.")
         said.append(text.format(count=card.passes_without_log, passes=card.passes))
+    if by_hand := [row.title for row in card.rows.values() if row.by_hand]:
+        said.append(_("Marked by hand: {rows}.").format(rows=_(", ").join(by_hand)))
     if tainted := sum(result.grade.taint is not None for result in results):
         said.append(
             _("Tainted trials, which prove nothing about this copy of the skill: {count}.").format(count=tainted)

@@ -26,6 +26,7 @@ class MarkReport(Part, frozen=True):
 
 class RowReport(Part, frozen=True):
     title: str
+    meaning: str
     status: Status
     evidence_status: Status
     """What the evidence alone says."""
@@ -44,6 +45,7 @@ class TaskReport(Part, frozen=True):
     wrong: list[str]
     trials_passed: int
     trials: int
+    trials_pending: int
 
 
 class ScorecardReport(Part, frozen=True):
@@ -220,6 +222,14 @@ class Damage(Part, frozen=True):
     finding: str
 
 
+class Stop(Part, frozen=True):
+    """A gate at which trials of the undamaged skill failed."""
+
+    gate: Gate
+    trials: int
+    advice: str
+
+
 class Change(Part, frozen=True):
     case: str
     condition: str
@@ -331,8 +341,7 @@ class RunReport(Part, frozen=True):
     """Between people, by criterion."""
     review: ReviewReport | None
     """Null until someone has reviewed."""
-    gates: dict[Gate, int]
-    """Where the failed trials of the full skill were stopped."""
+    stops: list[Stop]
     changes: list[Change] | None
     """For a regraded run: the verdicts that differ from the earlier run's."""
     cases: list[CaseReport]

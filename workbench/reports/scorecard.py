@@ -12,6 +12,7 @@ from workbench.model.scorecard import GRADED_ROWS, Row
 from workbench.model.skill import Severity
 from workbench.model.status import CheckName, Status, Verdict
 from workbench.reports.part import Mask
+from workbench.reports.policy import is_pending
 from workbench.reports.record import Record, Result
 from workbench.reports.report import MarkReport, RowReport, ScorecardReport, TargetReport, TaskReport
 
@@ -104,7 +105,10 @@ def _evidence(row: str, records: Sequence[Record], shown: Shown) -> tuple[Status
         status = Status.PASS
     else:
         status = Status.BLOCKED if counts[Status.BLOCKED] and not every_trial_must_pass else Status.UNVERIFIED
+    pending = sum(result.attempt is None for result, _status in shown)
+    counts[Status.UNVERIFIED] -= pending
     parts = [_(words).format(count=counts[kind]) for kind, words in _COUNTS.items() if counts[kind]]
+    parts += [_("{count} not run yet").format(count=pending)] if pending else []
     return status, _("Trials: {counts}.").format(counts=_(", ").join(parts))
 
 
@@ -127,6 +131,7 @@ def _row(row: Row, evidence: tuple[Status, str], marks: list[Mark], mask: Mask) 
     stands = mark if mark and not (seen is Status.FAIL and mark.evidence is not Status.FAIL) else None
     return RowReport(
         title=mask(_(row.title)),
+        meaning=mask(_(row.meaning)),
         status=stands.status if stands else seen,
         evidence_status=seen,
         evidence=text,
@@ -141,7 +146,8 @@ def _task(answers: Shown, mask: Mask) -> TaskReport:
     short = {result.trial.case for result, status in answers if status is not Status.PASS}
     wrong = sorted({result.trial.case for result, status in answers if status is Status.FAIL})
     passed = sum(status is Status.PASS for _result, status in answers)
-    return TaskReport(len(cases) - len(short), len(cases), [mask(case) for case in wrong], passed, len(answers))
+    pending = sum(is_pending(result) for result, _status in answers)
+    return TaskReport(len(cases) - len(short), len(cases), list(map(mask, wrong)), passed, len(answers), pending)
 
 
 def some_of(names: Sequence[str], most: int = 8) -> str:
@@ -151,10 +157,15 @@ def some_of(names: Sequence[str], most: int = 8) -> str:
 
 
 def task_text(task: TaskReport) -> str:
-    if task.wrong:
-        text = _("task {passed}/{cases} (wrong: {wrong})")
-        return text.format(passed=task.passed, cases=task.cases, wrong=some_of(task.wrong))
-    return _("task {passed}/{cases}").format(passed=task.passed, cases=task.cases)
+    text = _("task {passed}/{cases} (wrong: {wrong})") if task.wrong else _("task {passed}/{cases}")
+    text = text.format(passed=task.passed, cases=task.cases, wrong=some_of(task.wrong))
+    return _("{task} so far").format(task=text) if task.trials_pending else text
+
+
+def task_sentence(task: TaskReport) -> str:
+    """The task figure for someone who has not met it before."""
+    text = _("The answer was right every time in {passed} of {cases} cases ({right} of {trials} trials).")
+    return text.format(passed=task.passed, cases=task.cases, right=task.trials_passed, trials=task.trials)
 
 
 def _headline(rows: dict[str, RowReport], task: TaskReport) -> str:

@@ -1,5 +1,6 @@
 """Trials, cases and what happened to them, as a report tells them."""
 
+from collections import Counter
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
@@ -7,18 +8,19 @@ from operator import attrgetter
 
 from msgspec.structs import replace
 
-from workbench.grading.gates import stopped_at
+from workbench.grading.gates import advice, stopped_at
 from workbench.i18n import _
 from workbench.model.asks import has_answer, wants_json
 from workbench.model.facts import Attempt, counted
 from workbench.model.grade import Difference, Grade
+from workbench.model.plan import Presence
 from workbench.model.reasons import Reason, Why
 from workbench.model.status import NOT_ASKED, Check, CheckName, Gate, Status, Verdict
 from workbench.model.suite import Gold
 from workbench.reports.conditions import seconds_of
 from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result
-from workbench.reports.report import CaseReport, CheckReport, Event, TrialReport
+from workbench.reports.report import CaseReport, CheckReport, Event, Stop, TrialReport
 from workbench.stats.rates import wilson
 from workbench.store import attempts
 
@@ -100,10 +102,25 @@ def why_not(grade: Grade, verdict: Verdict) -> str | None:
     if grade.timed_out:
         return _("The time limit was passed.")
     if grade.taint:
-        return grade.taint.text
+        return _("Tainted, so it proves nothing. {reason}").format(reason=grade.taint.text)
+    shape = grade.check(CheckName.CONTRACT)
+    if shape.status is Status.FAIL and grade.check(CheckName.ANSWER).status is Status.PASS:
+        return _("Right answer, wrong shape. {reason}").format(reason=shape.reason.text)
     wanted = (Status.FAIL,) if verdict is Verdict.FAIL else (Status.UNVERIFIED, Status.BLOCKED)
     checks = (grade.check(name) for name in (CheckName.ANSWER, *CheckName))
     return next((check.reason.text for check in checks if check.status in wanted), None)
+
+
+def stops_of(record: Record) -> list[Stop]:
+    """Where the trials of the undamaged skill failed, with what to change."""
+    whole = {c.id for c in record.run.conditions if c.skill is Presence.FULL and not c.damaged}
+    failed = [r.grade for r in record.results if r.verdict is Verdict.FAIL and r.trial.condition in whole]
+    shared, counts = {id(grade): grade for grade in failed}, Counter(map(id, failed))
+    stops: Counter[tuple[Gate, str]] = Counter()
+    for key, grade in shared.items():
+        if gate := stopped_at(grade):
+            stops[gate, advice(gate, grade)] += counts[key]
+    return [Stop(gate, count, text) for (gate, text), count in stops.most_common()]
 
 
 def with_responses(record: Record, reports: list[TrialReport], mask: Mask) -> list[TrialReport]:

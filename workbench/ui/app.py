@@ -7,6 +7,7 @@ from textual.binding import Binding
 
 from workbench.desks.people import preference
 from workbench.model.problem import Problem
+from workbench.ui import colours
 from workbench.ui.kit.page import Page, home_page
 from workbench.ui.terminal import DiscreetApp
 
@@ -21,7 +22,7 @@ class Workbench(DiscreetApp):
         super().__init__()
         self._first = first
         self.animation_level = "none"
-        self.theme = "textual-light" if preference("colours") == "light" else "textual-dark"
+        colours.apply(self, preference("colours"))
 
     def on_mount(self) -> None:
         self.push_screen((self._first or home_page)())

@@ -22,6 +22,7 @@ def entries(home: "HomePage") -> list[tuple[str, Callable[[], object]]]:
         return f"{title}…", lambda: home.ask(Picker(title, folders=folders), partial(then, home))
 
     light = home.app.theme == "textual-light"
+    archive = _("Hide archived runs") if home.showing_archive else _("Show archived runs")
     return [
         with_file(_("Check a skill's format"), _check_skill, folders=True),
         (_("Write or edit cases"), partial(_edit_cases, home)),
@@ -31,7 +32,7 @@ def entries(home: "HomePage") -> list[tuple[str, Callable[[], object]]]:
         (_("Put runs side by side"), partial(_side_by_side, home)),
         with_file(_("Add a run that a colleague handed over"), _merge),
         with_file(_("Import a table of trial records"), _import_records),
-        (_("Hide archived runs") if home.showing_archive else _("Show archived runs"), partial(_turn_archive, home)),
+        *[(archive, partial(_turn_archive, home))] * home.has_archive,
         (_("Dark colours") if light else _("Light colours"), partial(_set_colours, home, "dark" if light else "light")),
     ]
 

@@ -16,7 +16,7 @@ from workbench.model.run import Progress
 from workbench.ui.kit.button import Button
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.rows import Rows
-from workbench.ui.kit.text import Words, cell, progress_bar
+from workbench.ui.kit.text import Words, cell, progress_bar, shortened
 from workbench.ui.routes import results_page, walk_page
 
 
@@ -33,7 +33,8 @@ class HomePage(Page):
     def __init__(self) -> None:
         super().__init__()
         self._runs: list[Progress] = []
-        self.showing_archive = False
+        self._most_trials = 0
+        self.showing_archive = self.has_archive = False
 
     def heading(self) -> str:
         return "Skill Workbench"
@@ -67,10 +68,14 @@ class HomePage(Page):
         self.returned()
 
     def returned(self) -> None:
-        self._runs = [run for run in runs.listed() if run.archived == self.showing_archive]
+        listed = runs.listed()
+        self.has_archive = any(run.archived for run in listed)
+        self.showing_archive &= self.has_archive
+        self._runs = [run for run in listed if run.archived == self.showing_archive]
+        self._most_trials = max((run.trials for run in self._runs), default=0)
         rows = self.query_one(Rows)
         rows.border_title = _("Archived runs") if self.showing_archive else _("Runs")
-        rows.display = bool(self._runs) or self.showing_archive
+        rows.display = bool(self._runs)
         rows.fill(len(self._runs), self._row)
         unfinished = self._unfinished()
         self.query(".choice").first().display = unfinished is not None
@@ -85,13 +90,15 @@ class HomePage(Page):
 
     def _row(self, index: int, width: int) -> Text:
         run = self._runs[index]
-        done, free = run.trials - run.waiting, width - 36
+        done, count = run.trials - run.waiting, 2 * len(str(self._most_trials)) + 1
+        free = width - count - 24
+        room = free * 3 // 5
         return Text(" ").join(
             [
-                cell(run.name, free // 2),
-                cell(f"{_(client(run.target.client).title)} {run.target.model}", free - free // 2),
+                cell(shortened(run.name, room), room),
+                cell(f"{_(client(run.target.client).title)} {run.target.model}", free - room),
                 Text(progress_bar(done, run.trials), "cyan" if run.waiting else "green"),
-                cell(f"{done}/{run.trials}", 12),
+                cell(f"{done}/{run.trials}", count),
                 Text(run.time[:10], "dim"),
             ]
         )

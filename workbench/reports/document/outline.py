@@ -32,6 +32,7 @@ SECTIONS: tuple[Section, ...] = (
     results.by_case,
     results.events,
     overview.not_tested,
+    overview.meanings,
     results.gold_and_responses,
 )
 

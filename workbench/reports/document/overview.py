@@ -5,7 +5,7 @@ from workbench.model.run import Origin
 from workbench.reports.document.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, badge, when
 from workbench.reports.document.experiments import conclusions, named
 from workbench.reports.report import RowReport, RunReport
-from workbench.reports.scorecard import some_of
+from workbench.reports.scorecard import some_of, task_sentence
 
 
 def opening(run: RunReport) -> list[Block]:
@@ -13,8 +13,7 @@ def opening(run: RunReport) -> list[Block]:
     if len(run.conditions) > 1 and run.full_skill and run.origin is not Origin.IMPORTED:
         blocks.append(Paragraph(_("This line describes {condition}.").format(condition=named(run, run.full_skill))))
     if run.task.cases:
-        text = _("The task figure counts cases that were right in every repeat. By trial it is {passed} of {trials}.")
-        blocks.append(Paragraph(text.format(passed=run.task.trials_passed, trials=run.task.trials)))
+        blocks.append(Paragraph(task_sentence(run.task)))
     blocks += [Paragraph(sentence, strong=True) for sentence in conclusions(run)]
     return [*blocks, *caveats(run)]
 
@@ -30,13 +29,13 @@ def what_was_tested(run: RunReport) -> list[Block]:
         (_("Target"), run.target.title),
         (_("Version and model in the logs"), some_of(sorted(logged - {""})) or None),
         (_("Skill"), run.skill),
-        (_("Cases"), run.suite),
+        (_("Suite of cases"), run.suite),
         (_("Started"), when(run.started)),
         (_("Last recorded"), run.last_recorded and when(run.last_recorded)),
     ]
     if run.origin is not Origin.IMPORTED:
         called = _("by name") if settings["invoke"] == "explicit" else _("left to the agent")
-        retries = _("up to {limit}, after an infrastructure error, a taint or a stated slip")
+        retries = _("up to {limit}, after an infrastructure error, a tainted trial or a stated slip")
         rows += [
             (_("Repeats"), settings["repeats"]),
             (_("Calling the skill"), run.skill and called),
@@ -79,3 +78,9 @@ def grounds(row: RowReport) -> str:
 
 def not_tested(run: RunReport) -> list[Block]:
     return [Heading(_("Not tested")), Bullets(run.not_tested)]
+
+
+def meanings(run: RunReport) -> list[Block]:
+    """For a reader who has no app to ask."""
+    rows = [[row.title, row.meaning] for row in run.scorecard.values() if row.meaning]
+    return [Heading(_("What the rows mean")), Table([_("Row"), _("Meaning")], rows)] if rows else []

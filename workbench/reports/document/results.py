@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 
-from workbench.grading.gates import advice, gate_name
+from workbench.grading.gates import gate_name
 from workbench.i18n import N_, _
 from workbench.model.grade import Difference
 from workbench.model.status import Gate, Verdict
@@ -99,8 +99,8 @@ def diagnosis(run: RunReport) -> list[Block]:
     ]
     head = [*([_("Condition")] if several else []), _("Cases"), _("Trials"), _("Verdict"), _("Why")]
     blocks: list[Block] = [Heading(_("Why trials did not pass")), Table(head, rows)]
-    stops = [[gate_name(gate), str(count), advice(gate)] for gate, count in run.gates.items()]
-    return [*blocks, Table([_("Stopped at"), _("Trials"), _("What to change")], stops)] if stops else blocks
+    stops = [[gate_name(stop.gate), str(stop.trials), stop.advice] for stop in run.stops]
+    return [*blocks, Table([_("Gate not passed"), _("Trials"), _("What to change")], stops)] if stops else blocks
 
 
 def events(run: RunReport) -> list[Block]:

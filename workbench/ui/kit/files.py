@@ -19,11 +19,15 @@ def path_field(name: str, label: str, hint: str = "", *more: Button, value: str 
     """A path with its Browse button."""
     field = PathInput(name, value, hint)
 
+    def chosen(path: Path | None) -> None:
+        if path:
+            field.post_message(PathInput.Dropped(field, str(path)))
+
     def browse() -> None:
         others = (other.path for other in field.screen.query(PathInput))
         start = field.path or next((path.parent for path in others if path), None)
         picker = Picker(label, start, folders=folders)
-        field.app.push_screen(picker, lambda path: field.put(path) if path else None)
+        field.app.push_screen(picker, chosen)
 
     return Field(label, field, Button(browse, _("Browse…")), *more)
 
@@ -73,7 +77,7 @@ class Picker(Dialog[Path]):
         self.query_one(PathInput).put(folder)
         self._fault("")
         rows = self.query_one(Rows)
-        rows.cursor = 0
+        rows.cursor = 1
         rows.fill(len(self._entries), lambda i, width: cell(self._entries[i][0] + os.sep * self._entries[i][1], width))
 
     def _fault(self, text: str) -> None:
@@ -90,6 +94,16 @@ class Picker(Dialog[Path]):
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
         name = self._entries[event.index][0]
         self._go(self._folder.parent if name == ".." else self._folder / name)
+
+    def on_key(self, event: events.Key) -> None:
+        """Typing in the list starts a path, which is taken from the folder in view unless it is a whole one."""
+        field = self.query_one(PathInput)
+        if event.is_printable and event.character:
+            event.stop()
+            field.select_on_focus = False
+            field.value = (field.value if self.focused is field else "") + event.character
+            field.cursor_position = len(field.value)
+            self.set_focus(field)
 
     def on_input_submitted(self) -> None:
         self._go(self._folder / (self.query_one(PathInput).path or ""))

@@ -35,6 +35,10 @@ class Field(Horizontal):
     def __init__(self, label: str, *widgets: Widget, classes: str | None = None) -> None:
         super().__init__(Words(label, classes="label"), *widgets, classes=classes)
 
+    def on_click(self, event: events.Click) -> None:
+        if event.widget is self.children[0]:
+            self.children[1].focus()
+
 
 def text_input(name: str, value: str = "", hint: str = "") -> Input:
     return Input(value, placeholder=hint, id=name, compact=True)

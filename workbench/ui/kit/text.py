@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from rich.cells import cell_len, set_cell_size
 from rich.text import Text
 from textual.widgets import Static
 
@@ -36,6 +37,13 @@ def cell(text: str | Text, width: int) -> Text:
     fitted = plain(" ".join(text[: width * 4].split())) if isinstance(text, str) else text.copy()
     fitted.truncate(width, overflow="ellipsis", pad=True)
     return fitted
+
+
+def shortened(name: str, width: int) -> str:
+    """Cut in the middle, since names tend to differ at their ends."""
+    if cell_len(name) <= width:
+        return name
+    return set_cell_size(name, width // 2).rstrip() + "…" + set_cell_size(name[::-1], (width - 1) // 2).rstrip()[::-1]
 
 
 def pieces(text: str, style: str = "") -> Iterator[Text]:

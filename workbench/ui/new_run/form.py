@@ -26,7 +26,7 @@ OPTIONS = {
     "invoke": "default",
     "retries": "2",
     "time_limit": "",
-    "smallest": "10",
+    "smallest": "",
     "seed": "",
     "template": "",
 }
@@ -79,7 +79,7 @@ def option_fields(values: dict[str, str]) -> list[Field]:
     def typed(name: str, label: str, hint: str = "") -> Field:
         return Field(label, text_input(name, values[name], hint))
 
-    splits = {"dev": _("all but the holdout"), "holdout": _("the holdout only"), "all": _("all")}
+    splits = {"dev": _("all but those held out for a last test"), "holdout": _("only those held out"), "all": _("all")}
     calls = {"default": _("automatic"), "explicit": _("by name"), "auto": _("left to the agent")}
     return [
         typed("name", _("Run name"), _("automatic")),
@@ -88,7 +88,7 @@ def option_fields(values: dict[str, str]) -> list[Field]:
         Field(_("Calling the skill"), choice("invoke", calls, values["invoke"])),
         typed("retries", _("Retries")),
         typed("time_limit", _("Time limit"), _("seconds for each trial; none if blank")),
-        typed("smallest", _("Points that matter"), _("the smallest difference worth having")),
+        typed("smallest", _("Points that matter"), _("in an experiment, the least gain worth having: 10")),
         typed("seed", _("Seed"), _("fixes the order of trials; random if blank")),
         path_field("template", _("Scorecard"), _("your own template, if you have one"), value=values["template"]),
     ]

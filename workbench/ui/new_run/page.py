@@ -13,7 +13,7 @@ from textual.containers import VerticalScroll
 from textual.timer import Timer
 from textual.widgets import Checkbox, Input, Select
 
-from workbench.desks import inputs, people, planning, runs, starting
+from workbench.desks import finding, inputs, people, planning, runs, starting
 from workbench.desks.planning import Proposal
 from workbench.desks.watching import can_watch
 from workbench.i18n import _
@@ -47,6 +47,7 @@ class NewRunPage(Page):
         super().__init__()
         self._given = {"skill": skill, "suite": suite}
         self._timer: Timer | None = None
+        self._saved: float | None = None
         self._starting = False
         self._question = "port"
         self._options = form.OPTIONS
@@ -76,6 +77,12 @@ class NewRunPage(Page):
         for name, path in self._given.items():
             self._field(name).put(path or "")
         self._preview()
+        self.set_interval(1, self._notice_edits)
+
+    def _notice_edits(self) -> None:
+        """The cases may be open in a spreadsheet beside the app."""
+        if self.is_active and finding.last_saved(self._field("suite").path) != self._saved:
+            self._changed()
 
     def returned(self) -> None:
         self._changed()
@@ -103,7 +110,9 @@ class NewRunPage(Page):
     @on(Input.Changed)
     @on(Checkbox.Changed)
     def _changed(self) -> None:
-        self.query(".for-watch").set(display=can_watch(self._values()["client"]))
+        values = self._values()
+        self.query(".for-watch").set(display=can_watch(values["client"]))
+        self.query(".explained").set(visible=bool(values["watch"]))
         if self._timer:
             self._timer.stop()
         self._timer = self.set_timer(0.25, self._preview)
@@ -112,6 +121,7 @@ class NewRunPage(Page):
         if self._starting:
             return
         self.tell()
+        self._saved = finding.last_saved(self._field("suite").path)
         show = self.query_one(Reader).show
         skill, client = self._field("skill").path, self._values()["client"]
         try:
@@ -139,11 +149,15 @@ class NewRunPage(Page):
 
     def on_path_input_dropped(self, event: PathInput.Dropped) -> None:
         """A skill and a file of cases each find their own field, whichever has the focus."""
-        field, path = event.field, Path(event.path)
-        if field.id in ("skill", "suite") and os.path.exists(path):
-            is_skill = path.is_dir() or path.name.lower() == "skill.md" or path.suffix.lower() == ".zip"
-            field = self._field("skill" if is_skill else "suite")
-        field.put(event.path)
+        path = Path(event.path)
+        if event.field.id not in ("skill", "suite") or not os.path.exists(path):
+            event.field.put(event.path)
+        elif finding.names_a_skill(path):
+            skill, cases = finding.skill_and_cases(path)
+            self._field("skill").put(skill)
+            self._field("suite").put(self._field("suite").path or cases or "")
+        else:
+            self._field("suite").put(path)
 
     def on_input_submitted(self) -> None:
         self.focus_next("Input, Select, #start")

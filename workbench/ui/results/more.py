@@ -9,10 +9,11 @@ from workbench.i18n import _
 from workbench.model.run import Origin
 from workbench.ui.kit.files import Picker
 from workbench.ui.results.page import ResultsPage
+from workbench.ui.results.regrading import regrade
 
 
 def entries(page: ResultsPage) -> list[tuple[str, Callable[[], object]]]:
-    from workbench.ui.sharing.entry import run_entries
+    from workbench.ui.sharing.entry import run_entries, side_by_side
 
     run, found = page.run, list[tuple[str, Callable[[], object]]]()
     if runs.waiting(run):
@@ -20,12 +21,22 @@ def entries(page: ResultsPage) -> list[tuple[str, Callable[[], object]]]:
         found.append(
             (_("Record a batch of answers…"), lambda: page.ask(Picker(_("Choose a file")), partial(_batch, page)))
         )
+    suite = Path(run.setup.suite_path) if run.setup.suite_path else None
+    if suite and run.setup.origin is Origin.GRADED:
+        found.append((_("Test the same in another client"), partial(_again, page, suite)))
+    found.append((_("Put runs side by side"), partial(side_by_side, page)))
     if run.setup.origin is not Origin.IMPORTED:
-        suite = Path(run.setup.suite_path) if run.setup.suite_path else None
         picker = partial(Picker, _("The corrected cases"), suite)
-        found.append((_("Regrade with corrected cases…"), lambda: page.ask(picker(), partial(_regrade, page))))
-        found.append((_("Regrade with today's grader"), partial(_regrade, page, None)))
+        found.append((_("Regrade with corrected cases…"), lambda: page.ask(picker(), partial(regrade, page, run))))
+        found.append((_("Regrade with today's grader"), partial(regrade, page, run, None)))
     return [*found, *run_entries(page, run)]
+
+
+def _again(page: ResultsPage, suite: Path) -> None:
+    from workbench.ui.new_run.page import NewRunPage
+
+    skill = page.run.setup.skill_path
+    page.become(NewRunPage(Path(skill) if skill else None, suite))
 
 
 def _unattended(page: ResultsPage) -> None:
@@ -38,10 +49,3 @@ def _batch(page: ResultsPage, path: Path) -> None:
     from workbench.desks.batches import record_batch
 
     page.work(partial(record_batch, page.run, path), lambda _numbers: page.returned())
-
-
-def _regrade(page: ResultsPage, suite: Path | None) -> None:
-    from workbench.desks.regrading import regrade
-
-    name = runs.unused_name(f"{page.run.name[:80]}-regraded")
-    page.work(partial(regrade, page.run, suite, name), lambda run: page.become(ResultsPage(run)))

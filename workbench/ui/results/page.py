@@ -29,7 +29,7 @@ from workbench.ui.routes import walk_page
 
 class ResultsPage(Page):
     DEFAULT_CSS = """
-    ResultsPage #line { height: auto; max-height: 5; }
+    ResultsPage #line { height: auto; max-height: 6; }
     ResultsPage #tabs { height: 1; margin-top: 1; }
     ResultsPage #tabs > Button { background: transparent; color: $text-muted; }
     ResultsPage #tabs > Button.current { background: $foreground 15%; color: $text; text-style: bold underline; }
@@ -110,13 +110,17 @@ class ResultsPage(Page):
             self.query_one("#resume" if overview.waiting else "#review").focus()
             return
         line = plain("\n".join(said), "bold") if (said := conclusions(report)) else _coloured(report.headline)
-        self.words("line").show(Text.assemble(line, plain(overview.caveat, "dim")))
+        self.words("line").show(
+            Text("\n").join([line, plain(overview.summary)] if overview.summary and not said else [line])
+        )
         self.query_one(CasesView).show(report)
         self.query_one(ScorecardView).show(overview.sheet)
         self.query_one("#findings", Reader).show(lambda: renderables(findings(report)))
         first_time = not self.query(".current")
         self.action_show(
-            "findings" if first_time and report.comparisons else self.query_one(ContentSwitcher).current or "cases"
+            "findings"
+            if first_time and (report.comparisons or report.changes is not None)
+            else self.query_one(ContentSwitcher).current or "cases"
         )
 
     def action_show(self, name: str) -> None:
@@ -164,7 +168,7 @@ class ResultsPage(Page):
 
 def _coloured(headline: str) -> Text:
     # No-break spaces keep each row beside its status.
-    text = plain(re.sub(r" (?=/)|(?<!/) (?![^(]*\))", "\N{NO-BREAK SPACE}", headline), "bold")
+    text = plain(re.sub(r" (?=/)|(?<!/) (?![^(]*\))", "\N{NO-BREAK SPACE}", headline))
     for status in Status:
-        text.highlight_words([status.word], COLOURS[status])
+        text.highlight_words([status.word], f"bold {COLOURS[status]}")
     return text

@@ -1,6 +1,7 @@
 """The target's scorecard: each row with what it means, how to check it, its evidence and its history."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 from typing import TYPE_CHECKING
 
 from rich.console import RenderableType
@@ -149,12 +150,20 @@ class RowPage(Page):
         self.open(TrialDetailPage(seen.run, [seen.trial.number]))
 
     def action_mark(self) -> None:
-        from workbench.ui.kit.forms import Field, Form, choice, text_input
+        meanings = {
+            Status.PASS: _("I saw it work"),
+            Status.FAIL: _("I saw it fail"),
+            Status.BLOCKED: _("something that it needs was missing"),
+            Status.NA: _("it does not apply to this skill"),
+            Status.UNVERIFIED: _("leave it to the evidence"),
+        }
+        entries = ((f"{s.symbol} {s.word}: {text}", partial(self._ask_note, s)) for s, text in meanings.items())
+        self.menu(_("Mark this row"), entries)
 
-        def mark(values: dict[str, str]) -> None:
-            scorecards.mark(self._run, self._row, Status(values["status"]), values["note"], self._sheet)
+    def _ask_note(self, status: Status) -> None:
+        from workbench.ui.amending import ask_text
 
-        statuses = {status.value: f"{status.symbol} {status.word}" for status in Status}
-        now = self._sheet.card.rows[self._row].status.value
-        fields = [Field(_("Status"), choice("status", statuses, now)), Field(_("Note"), text_input("note"))]
-        self.ask(Form(_("Mark this row"), _("What did you see?"), fields, mark), lambda _saved: self.returned())
+        def mark(note: str) -> None:
+            scorecards.mark(self._run, self._row, status, note, self._sheet)
+
+        ask_text(self, f"{status.symbol} {status.word}", _("What did you see?"), _("Note"), mark, self.returned)

@@ -22,6 +22,8 @@ from workbench.ui.kit.button import Button
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
 from workbench.ui.kit.text import cell, pieces, plain, status_text, toned
+from workbench.ui.results.regrading import correct_gold
+from workbench.ui.routes import walk_page
 
 
 class TrialDetailPage(Page):
@@ -43,7 +45,7 @@ class TrialDetailPage(Page):
     def help(self) -> str:
         return _(
             "Each check says why it has its status. A case's gold and responses show once all its trials are "
-            "recorded. If the gold itself is wrong, correct the cases and choose Regrade under the run's More."
+            "recorded. If the gold itself is wrong, choose More to correct it."
         )
 
     def body(self) -> ComposeResult:
@@ -51,13 +53,14 @@ class TrialDetailPage(Page):
 
     def buttons(self) -> Iterable[Button]:
         yield self.button("final", _("Which answer is final?"), primary=True)
+        yield self.button("redo", _("Redo it"), primary=True)
         if len(self._numbers) > 1:
             yield self.button("turn", _("Next repeat"))
         yield self.button("more", _("More…"))
         yield self.button("back", _("Back"))
 
     def on_mount(self) -> None:
-        self.query_one("#final").display = False
+        self.query("#final, #redo").set(display=False)
         self.returned()
 
     def returned(self) -> None:
@@ -68,6 +71,7 @@ class TrialDetailPage(Page):
         name = f"{trial.case} · {trial.condition}" if len(self._run.conditions) > 1 else trial.case
         self.words("heading").show(_("{case}, repeat {repeat}").format(case=name, repeat=trial.repeat))
         self.query_one("#final").display = detail.needs_final
+        self.query_one("#redo").display = trial.tainted and trial.verdict is not Verdict.FAIL
         self.query_one(Reader).show(partial(_told, detail))
 
     def action_turn(self) -> None:
@@ -76,6 +80,9 @@ class TrialDetailPage(Page):
 
     def action_final(self) -> None:
         dialogs.choose_final(self, self._run, self._number, self.returned)
+
+    def action_redo(self) -> None:
+        dialogs.retry(self, self._run, self._number, lambda: self.become(walk_page(self._run)))
 
     def action_more(self) -> None:
         if self._detail is None:
@@ -90,8 +97,9 @@ class TrialDetailPage(Page):
         else:
             entries.append((_("Exclude this trial…"), partial(dialogs.exclude, *on_trial)))
         if self._detail.report.verdict is not Verdict.PENDING:
-            told = partial(self.tell, _("The trial waits again. Go back and choose Continue."))
-            entries.append((_("Redo this trial…"), partial(dialogs.retry, self, self._run, self._number, told)))
+            entries.append((_("Redo this trial…"), self.action_redo))
+        if self._detail.gold is not None and self._run.setup.suite_path:
+            entries.append((_("The gold is wrong: correct it…"), partial(correct_gold, self, self._run)))
         self.menu(_("More"), entries)
 
     def _include(self) -> None:

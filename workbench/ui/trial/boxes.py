@@ -70,7 +70,9 @@ class Boxes:
         elif dropped := walk.dropped_log(text):
             self._read_file(Box.LOG, dropped)
         else:
-            self.hold(walk.box_for(text, box, bool(self.response.content)), text.encode(errors="replace"))
+            self.hold(
+                walk.box_for(text, box, self.response.content, self._page.turn.prompt), text.encode(errors="replace")
+            )
 
     def typed(self, box: PasteBox) -> None:
         if self._draft_timer:

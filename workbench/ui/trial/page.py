@@ -21,7 +21,7 @@ from workbench.model.status import Status
 from workbench.ui.kit.button import Button
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
-from workbench.ui.kit.text import Words, pieces, plain, progress_bar, toned
+from workbench.ui.kit.text import Words, pieces, plain, progress_bar, shortened, toned
 from workbench.ui.routes import results_page
 from workbench.ui.trial.boxes import Boxes
 from workbench.ui.trial.copier import Copier
@@ -34,7 +34,7 @@ if TYPE_CHECKING:
 
 class TrialPage(Page):
     DEFAULT_CSS = """
-    TrialPage #last { height: auto; min-height: 1; max-height: 3; margin-bottom: 1; }
+    TrialPage #last { height: auto; min-height: 1; max-height: 5; margin-bottom: 1; }
     TrialPage #final, TrialPage #redo { display: none; }
     TrialPage .number { width: 3; text-style: bold; }
     TrialPage .step { margin-right: 1; }
@@ -64,6 +64,7 @@ class TrialPage(Page):
         """The trial that was saved before this one."""
         self.boxes, self.watcher, self._copier = Boxes(self), Watcher(self), Copier(self)
         self._launch, self._can_launch = launch, watching.can_launch(run.target.client, turn.folder)
+        self._doubted = b""
         self._held_back: Callable[[], None] | None = None
 
     def heading(self) -> str:
@@ -112,7 +113,7 @@ class TrialPage(Page):
         """`unasked` says that the watcher moved on, with the evaluator in another window."""
         self.turn = turn
         self.words("heading").show(self.heading())
-        self.words("status").show(f"{self.run.name[:24]}  {progress_bar(turn.done, turn.total)}")
+        self.words("status").show(f"{shortened(self.run.name, 32)}  {progress_bar(turn.done, turn.total)}")
         prepare = "\n".join(f"!  {step}" for step in walk.handover_steps(turn))
         self.words("prepare").show(toned(prepare, Status.UNVERIFIED))
         self.words("prepare").display = bool(prepare)
@@ -138,6 +139,8 @@ class TrialPage(Page):
             self.last = receipt.number
             line = Text("  ").join(toned(text, tone) for text, tone in receipt.parts)
             self.words("last").show(Text.assemble(line, plain(f"\n{receipt.why}" if receipt.why else "", "dim")))
+        elif turn.number == self.last:
+            self.words("last").show(_("Trial {number} again.").format(number=turn.number))
         self.query_one("#final").display = bool(receipt and receipt.needs_final)
         self.query_one("#redo").display = bool(receipt and receipt.spoiled)
         self.tell()
@@ -158,6 +161,7 @@ class TrialPage(Page):
 
     def action_copy(self) -> None:
         self._copier.copy()
+        self.tell(_("Sent to the clipboard."))
 
     def on_paste(self, event: events.Paste) -> None:
         self.boxes.pasted(event)
@@ -191,8 +195,18 @@ class TrialPage(Page):
             self.boxes.hold(Box.RESPONSE, (sample.response or "").encode())
             self.query_one("#save").focus()
 
+    def _doubts(self, response: bytes) -> bool:
+        """Each doubt is raised once: saving again overrules it."""
+        if response != self._doubted and walk.looks_like_a_breakdown(response):
+            self._doubted = response
+            self.complain(
+                _("This looks like the client's own error. If so, choose More. If it is the answer, save again.")
+            )
+            return True
+        return self.watcher.doubts(response)
+
     def action_save(self, error: str | None = None, timed_out: bool = False) -> None:
-        if self.busy or (error is None and not timed_out and self.watcher.doubts(self.boxes.response.content)):
+        if self.busy or (error is None and not timed_out and self._doubts(self.boxes.response.content)):
             return
         run, number, via = self.run, self.turn.number, Via.SAMPLE if self.is_sample() else Via.APP
         response, log = self.boxes.response.content, self.boxes.log.content

@@ -1,0 +1,38 @@
+"""Which skill and which cases a person means by a path."""
+
+import os
+from pathlib import Path
+
+from workbench.model.suite import Suite
+
+_USUAL_CASES = ("cases.yaml", "cases.yml", "cases.json", "cases.xlsx", "cases.csv", "evals/evals.json")
+
+
+def skill_beside(path: Path, suite: Suite) -> Path | None:
+    """A folder of the skill's name beside the suite, or the skill that the suite lies in, as evals.json does."""
+    if not suite.skill or Path(suite.skill).name != suite.skill:
+        return None
+    folder = path.absolute().parent
+    places = (folder / suite.skill, folder, folder.parent)
+    return next((place for place in places if place.name == suite.skill and _is_skill(place)), None)
+
+
+def names_a_skill(path: Path) -> bool:
+    return os.path.isdir(path) or path.name.lower() == "skill.md" or path.suffix.lower() == ".zip"
+
+
+def skill_and_cases(path: Path) -> tuple[Path, Path | None]:
+    """The folder's only skill, where it is not one itself, and a file in it that has a usual name for cases."""
+    if not os.path.isdir(path):
+        return path, None
+    inner = [] if _is_skill(path) else [entry.parent for entry in path.glob("*/SKILL.md")]
+    cases = next((path / name for name in _USUAL_CASES if os.path.isfile(path / name)), None)
+    return inner[0] if len(inner) == 1 else path, cases
+
+
+def last_saved(path: Path | None) -> float | None:
+    return os.path.getmtime(path) if path and os.path.exists(path) else None
+
+
+def _is_skill(folder: Path) -> bool:
+    return os.path.isfile(folder / "SKILL.md")

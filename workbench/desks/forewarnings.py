@@ -1,0 +1,57 @@
+"""What the organiser should know before a run starts. None of it stops the run."""
+
+import os
+from pathlib import Path
+
+from workbench.clients.registry import client
+from workbench.i18n import _, ngettext
+from workbench.model.asks import needs_log
+from workbench.model.run import WEB, Origin, Setup
+from workbench.model.suite import Suite
+
+
+def forewarnings(setup: Setup, suite: Suite, client_id: str) -> list[str]:
+    warnings = list(suite.warnings)
+    if client_id == WEB and (unseen := sum(needs_log(case.gold) for case in suite.cases)):
+        message = ngettext(
+            "A web chat has no log, so what {count} case asks about skills, files or actions stays unverified.",
+            "A web chat has no log, so what {count} cases ask about skills, files or actions stays unverified.",
+            unseen,
+        )
+        warnings.append(message.format(count=unseen))
+    if setup.mixed_change:
+        warnings.append(_("Both the description and the body differ between versions, so either may be the cause."))
+    if "holdout" in setup.hashes:
+        warnings.append(_("This run uses the holdout cases. Every use is counted in the report."))
+    if setup.plan.name == "damage" and not suite.rules:
+        warnings.append(
+            _("No rule is ticked, so none is removed. Choose Write in the app, and tick the skill's rules.")
+        )
+    if (own := setup.settings.own_folder) and os.path.isdir(own):
+        warnings += _of_own_folder(Path(own), setup, client_id)
+    if setup.origin is Origin.GRADED:
+        warnings += stale_copies(setup.skill, client_id, setup.settings.own_folder)
+    return warnings
+
+
+def _of_own_folder(folder: Path, setup: Setup, client_id: str) -> list[str]:
+    from workbench.skills.loading import load_skill, skill_hash
+
+    warnings, suite = [], Path(setup.suite_path or "")
+    if suite.is_relative_to(folder.resolve()):
+        warnings.append(_("The cases lie in the working folder, where the agent can read their gold. Move them out."))
+    places = [folder / place / setup.skill for place in client(client_id).folders] if setup.skill else []
+    for copy in (place for place in places if (place / "SKILL.md").is_file()):
+        if setup.hashes.get("skill") not in (None, skill_hash(load_skill(copy, leave_out=[suite]))):
+            text = _("The copy in {path} differs from the skill that you chose. Install it anew.")
+            warnings.append(text.format(path=copy))
+    return warnings
+
+
+def stale_copies(skill: str | None, client_id: str, folder: str | None) -> list[str]:
+    if not skill:
+        return []
+    from workbench.skills.copies import other_copies
+
+    message = _("Another copy of the skill lies in {path}, where the client looks too. Move it away first.")
+    return [message.format(path=path) for path in other_copies(skill, client_id, Path(folder) if folder else None)]
