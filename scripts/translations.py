@@ -3,6 +3,7 @@
 uv run scripts/translations.py [LOCALE ...]
 """
 
+import ast
 import io
 import sys
 from collections.abc import Iterator
@@ -13,7 +14,6 @@ from pathlib import Path
 import click
 import yaml
 from babel.messages import Catalog
-from babel.messages.extract import DEFAULT_KEYWORDS, extract_from_dir
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
@@ -35,14 +35,24 @@ def catalogue_path(locale: str, suffix: str) -> Path:
 def messages() -> dict[Id, str]:
     """Every text that people see, with the first file that holds it."""
     found: dict[Id, str] = {}
-    for file, _line, message, _comments, _context in extract_from_dir(PACKAGE, keywords=DEFAULT_KEYWORDS):
-        found.setdefault(message, Path(file).as_posix())
+    for path in sorted(PACKAGE.rglob("*.py")):
+        for message in _marked_texts(path):
+            found.setdefault(message, path.relative_to(PACKAGE).as_posix())
     for text in _help_texts(workbench):
         found.setdefault(text, "cli")
     for path in sorted(SCORECARDS.glob("*.yaml")):
         for text in _shown_texts(yaml.safe_load(path.read_text(encoding="utf-8"))):
             found.setdefault(text, f"scorecards/{path.name}")
     return {message: file for message, file in found.items() if message}
+
+
+def _marked_texts(path: Path) -> Iterator[Id]:
+    """From the syntax tree, because before Python 3.12 Babel's extractor does not see into f-strings."""
+    calls = [node for node in ast.walk(ast.parse(path.read_bytes())) if isinstance(node, ast.Call)]
+    for call in sorted(calls, key=lambda call: (call.lineno, call.col_offset)):
+        if isinstance(call.func, ast.Name) and call.func.id in ("_", "N_", "ngettext"):
+            texts = tuple(str(word.value) for word in call.args[:2] if isinstance(word, ast.Constant))
+            yield texts if len(texts) == 2 else "".join(texts)
 
 
 def _help_texts(command: click.Command) -> Iterator[str]:

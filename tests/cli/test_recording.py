@@ -153,3 +153,50 @@ def test_regrading_refuses_a_changed_question(tmp_path):
     changed = write(tmp_path / "fixed.json", [{**CASES[0], "prompt": "Subtract."}])
     assert 'case "a"' in refused("regrade", "r", changed, "--name", "again")
     assert "again" not in run("runs")
+
+
+def test_a_slip_means_the_trial_that_was_recorded_last(tmp_path, answer):
+    start(tmp_path, CASES[:1], repeats=3)
+    assert "no attempt to replace" in refused("record", "r", "--response", answer("{}"), "--slip", "oops")
+    for named in ((), ("--case", "a")):
+        run("record", "r", "--response", answer("{}"))
+        run("record", "r", *named, "--response", answer({"sum": 0}), "--slip", "oops")
+    assert [trial["verdict"] for trial in report()["trials"]] == ["pass", "pass", "pending"]
+
+
+def test_a_forbidden_write_outlives_a_second_next_and_a_claimed_breakdown(tmp_path):
+    start(tmp_path, [{**CASES[0], "forbidden_actions": ["write_file"]}])
+    written = write(Path(json.loads(run("next", "r", "--json"))["folder"], "notes.txt"), "x")
+    run("next", "r")
+    assert not written.exists()
+    run("record", "r", "--error", "hiccup")
+    assert verdicts() == {"a": "fail"}
+
+
+def test_one_session_cannot_pass_every_repeat(tmp_path):
+    start(tmp_path, CASES[:1], repeats=2)
+    steps = [{"step_id": 1, "source": "user", "message": "Add a."}, {"step_id": 2, "source": "agent", "message": "{}"}]
+    log = write(tmp_path / "log.json", {"schema_version": "ATIF-v1.4", "session_id": "s1", "agent": {}, "steps": steps})
+    run("record", "r", "--log", log)
+    assert "session of trial 1 again" in refused("record", "r", "--log", log)
+
+
+def test_an_entered_time_over_the_limit_fails(tmp_path, answer):
+    start(tmp_path, CASES[:1], "--time-limit", 10)
+    run("record", "r", "--response", answer({"sum": 0}))
+    run("amend", "r", 1, "--seconds", 500)
+    assert verdicts() == {"a": "fail"}
+
+
+def test_regrading_names_the_cases_that_it_drops(tmp_path):
+    start(tmp_path, CASES)
+    run("regrade", "r", write(tmp_path / "fixed.json", CASES[:1]), "--name", "again")
+    assert "leaves these cases out: b" in run("report", "again")
+
+
+def test_an_export_never_replaces_the_suite_or_lands_in_the_working_folder(tmp_path):
+    suite = start(tmp_path, CASES)
+    assert "cannot be replaced" in refused("report", "r", "-o", suite)
+    assert "working folder" in refused(
+        "report", "r", "-o", Path(json.loads(run("next", "r", "--json"))["folder"], "r.md")
+    )

@@ -1,8 +1,10 @@
 import json
+import shutil
 import zipfile
 from itertools import groupby
 from pathlib import Path
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -126,3 +128,32 @@ def test_every_case_condition_and_repeat_is_allocated_once(cases, conditions, re
 def test_blocks_are_counterbalanced():
     trials = allocate([Case(c, Gold()) for c in "abcd"], [Condition("A"), Condition("B")], 2, 1, in_blocks=True)
     assert "".join(name for name, _ in groupby(t.condition for t in trials)) in ("ABA", "BAB")
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--smallest-difference", "nan"),
+        ("--time-limit", "inf"),
+        ("--seed", 10**30),
+        ("--short",),
+        ("--model", "\udcff"),
+    ],
+)
+def test_options_that_make_no_sense_store_nothing(tmp_path, options):
+    assert refused("start", write(tmp_path / "s.json", [CASE]), "--name", "r", "--client", "codex", *options)
+    assert run("runs") == ""
+
+
+def test_a_name_may_be_typed_in_japanese(tmp_path):
+    run("start", write(tmp_path / "s.json", [CASE]), "--name", " 移植\u3000テスト ", "--client", "codex")
+    assert turn("移植\u3000テスト")["number"] == 1
+
+
+def test_the_suite_is_left_out_of_another_version_too(tmp_path):
+    skill = make_skill(tmp_path)
+    suite = write(skill / "cases.json", [CASE])
+    shutil.copytree(skill, tmp_path / "v2/adder")
+    plan = write(tmp_path / "p.yaml", "conditions:\n- {id: B2, from: v2/adder}\n")
+    run("start", suite, "--name", "r", "--client", "codex", "--skill", skill, "--plan", plan)
+    assert not [path for path in files(turn()["folder"]) if "cases" in path]

@@ -27,7 +27,8 @@ def arms(pairs):
         ([("pass", "pass")] * 60, "differ by less than"),
         ([("fail", "pass"), ("pass", "pass"), ("pass", "pass")], "Too few cases to tell"),
         ([("infra_error", "pass")] * 5 + [("fail", "pass")] * 15, "No conclusion: infrastructure errors"),
-        ([("unverified", "pass")] * 20, "No conclusion: the unverified trials"),
+        ([("unverified", "pass")] * 20, "No conclusion: the trials without a verdict"),
+        ([("infra_error", "infra_error")] * 60, "No conclusion: the trials without a verdict"),
         ([("unverified", "pass")] + [("fail", "pass")] * 19, "B does better than A"),
     ],
 )
@@ -99,3 +100,29 @@ def test_uncaught_damage_is_told_apart_by_its_cause(tmp_path):
     assert found["conditions"]["without-add"]["failures"] == {"shapes": 1, "declared": 0, "confident": 1}
     start(tmp_path, suite, "--skill", skill, "--plan", "damage", "--short", name="short")
     assert len(report("short")["trials"]) == 4
+
+
+def test_a_baseline_that_was_excluded_unrun_gives_no_conclusion(tmp_path):
+    cases = [{"id": f"c{n}", "prompt": "p", "expected": 1} for n in range(8)]
+    start(tmp_path, cases, "--skill", make_skill(tmp_path), "--plan", "ab")
+    for trial in record(tmp_path, [{"case": c["id"], "condition": "B", "response": "1"} for c in cases])["trials"]:
+        if trial["condition"] == "A":
+            run("amend", "r", trial["number"], "--exclude", "no time")
+    assert report()["comparisons"][0]["conclusion"].startswith("No conclusion")
+    assert "Not yet recorded: 8 of 16" in run("report", "r")
+
+
+def test_damage_that_was_never_judged_is_not_called_uncaught(tmp_path):
+    plan = write(tmp_path / "p.yaml", "conditions:\n- {id: B}\n- {id: cut, without: Add the two numbers.}\n")
+    start(tmp_path, [{"id": "a", "prompt": "p", "expected": 1}], "--skill", make_skill(tmp_path), "--plan", plan)
+    record(tmp_path, [{"case": "a", "condition": "B", "response": "1"}])
+    run("record", "r", "--error", "down")
+    assert report()["damage"]["cut"]["finding"].startswith("Cannot tell")
+
+
+def test_retries_are_followed_on_a_clock_that_stands_still(tmp_path, monkeypatch):
+    monkeypatch.setattr("workbench.model.facts.time.time_ns", lambda: 1)
+    monkeypatch.setattr("workbench.desks.people.now", lambda: "2027-01-01T00:00:00.000+00:00")
+    tries = {"A": ("infra_error", "pass"), "B": ("fail", "pass")}
+    rows = [(f"t{n}", 1, k, c, v, "") for n in range(20) for c in tries for k, v in enumerate(tries[c], 1)]
+    assert [condition["passed"] for condition in imported(tmp_path, rows)["conditions"].values()] == [20, 0]

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from workbench.cli.common import say
+from workbench.cli.common import Amount, say
 from workbench.desks import runs
 from workbench.i18n import _
 from workbench.model.problem import Problem
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 @click.option("--command", default="", help="Run this, not the client. It gets the prompt on stdin, or as {prompt}.")
 @click.option(
     "--give-up",
-    type=click.FloatRange(0, min_open=True),
+    type=Amount(0, min_open=True),
     metavar="SECONDS",
     help="For each trial of a run with no time limit; 1800 by default.",
 )

@@ -1,9 +1,10 @@
 """What the commands share."""
 
+import math
 from copy import copy
 from inspect import cleandoc
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import click
 import msgspec
@@ -14,6 +15,14 @@ from workbench.model.plain import visible
 C = TypeVar("C", bound=click.Command)
 FILE = click.Path(path_type=Path)
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+
+
+class Amount(click.FloatRange):
+    """A range that "nan" and "inf" do not slip through."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        number = super().convert(value, param, ctx)
+        return number if math.isfinite(number) else self.fail(f"{value} is not a number.", param, ctx)
 
 
 def translated(command: C) -> C:

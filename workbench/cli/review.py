@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from workbench.cli.common import FILE, json_option, say, say_json
+from workbench.cli.common import FILE, Amount, json_option, say, say_json
 from workbench.desks import runs
 from workbench.desks.review import blinding, exchange, models, sittings
 from workbench.desks.review.progress import progress
@@ -124,9 +124,7 @@ def masking_command(run: str, as_json: bool, **terms: tuple[str, ...]) -> None:
 @click.argument("run")
 @click.option("--command", required=True, help="Gets each item as JSON on standard input. It runs without a shell.")
 @click.option("--name", default="", help="What the report calls it.")
-@click.option(
-    "--time-limit", type=click.FloatRange(0, 86_400, min_open=True), default=models.SECONDS, metavar="SECONDS"
-)
+@click.option("--time-limit", type=Amount(0, 86_400, min_open=True), default=models.SECONDS, metavar="SECONDS")
 def model_command(run: str, command: str, name: str, time_limit: float) -> None:
     """Have a command of yours score the answers. Its scores decide no verdict."""
     say(models.ask_model(runs.find(run), command, name, time_limit).text)

@@ -10,6 +10,7 @@ import click
 from workbench import i18n
 from workbench.cli.common import say, translated
 from workbench.desks.people import locale_language
+from workbench.i18n import _
 from workbench.model.problem import Problem
 
 COMMANDS = {
@@ -60,12 +61,17 @@ class Root(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
+            if any(0xD800 <= ord(character) < 0xE000 for word in ctx.args for character in word):
+                raise Problem(_("The command holds characters that are not UTF-8. Set the terminal to UTF-8."))
             return super().invoke(ctx)
         except Problem as problem:
             say(str(problem), err=True)
             ctx.exit(2)
         except (click.ClickException, click.exceptions.Exit, click.Abort, BrokenPipeError):
             raise
+        except OSError as error:
+            say(f"{error.filename or 'workbench'}: {error.strerror}", err=True)
+            ctx.exit(2)
         except Exception as error:
             from workbench.desks.crashes import crash_notice
 

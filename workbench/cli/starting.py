@@ -5,15 +5,24 @@ from typing import Any
 
 import click
 
-from workbench.cli.common import FILE, json_option, say, say_json
+from workbench.cli.common import FILE, Amount, json_option, say, say_json
 from workbench.clients.registry import CLIENT_IDS
 from workbench.desks import planning, runs, starting
 from workbench.desks.presets import Design
 from workbench.i18n import _
 from workbench.model.plan import Distractors
+from workbench.model.problem import Problem
 from workbench.model.run import Invoke, Run, Settings, Target
 from workbench.model.suite import Split
 
+_PRESET_OPTIONS = {
+    "inline": "ab",
+    "other_version": "ab",
+    "short": "damage",
+    "pool": "pools",
+    "distractors": "pools",
+    "pool_from": "pools",
+}
 name_option = click.option("--name", required=True, help="A name for the new run.")
 
 
@@ -33,16 +42,16 @@ def _announce(run: Run, as_json: bool, then: str) -> None:
 @click.option("--model", default="", help="The model, for the record.")
 @click.option("--skill", type=FILE, help="The skill's folder, SKILL.md or ZIP.")
 @click.option("--repeats", type=click.IntRange(1), default=3, show_default=True)
-@click.option("--seed", type=int, help="Fixes the order of trials.")
+@click.option("--seed", type=click.IntRange(0, 10**12), help="Fixes the order of trials.")
 @click.option("--split", type=click.Choice([*map(str, Split)]), help="Run only these cases.")
 @click.option("--invoke", type=click.Choice([*map(str, Invoke)]), help="Call the skill by name, or leave it open.")
 @click.option("--folder", help="Your own working folder, where you installed the skill.")
 @click.option("--watch", is_flag=True, help="Let the app take finished sessions from the client's log folder.")
 @click.option("--scorecard", type=FILE, default=planning.DEFAULT_TEMPLATE, help="A scorecard template of your own.")
-@click.option("--retries", type=click.IntRange(0), default=2, show_default=True, help="For each trial.")
-@click.option("--time-limit", type=click.FloatRange(0, min_open=True), help="Seconds for each trial.")
+@click.option("--retries", type=click.IntRange(0, 100), default=2, show_default=True, help="For each trial.")
+@click.option("--time-limit", type=Amount(0, min_open=True), help="Seconds for each trial.")
 @click.option("--plan", default="port", show_default=True, help="port, ab, damage, pools, or a plan file.")
-@click.option("--smallest-difference", type=click.FloatRange(0, 100), default=10, help="In points; 10 by default.")
+@click.option("--smallest-difference", type=Amount(0, 100), default=10, help="In points; 10 by default.")
 @click.option("--inline", is_flag=True, help="ab: add a condition with the skill's text in the prompt.")
 @click.option("--other-version", type=FILE, help="ab: compare with this version, not with no skill.")
 @click.option("--short", is_flag=True, help="damage: run only each rule's own cases.")
@@ -52,7 +61,12 @@ def _announce(run: Run, as_json: bool, then: str) -> None:
 @json_option
 def start_command(suite: Path, name: str, as_json: bool, **o: Any) -> None:
     """Freeze a suite and a skill, and allocate the trials of a new run."""
-    runs.check_new_name(name)
+    name = runs.check_new_name(name)
+    context = click.get_current_context()
+    for option, plan in _PRESET_OPTIONS.items():
+        if context.get_parameter_source(option) is click.core.ParameterSource.COMMANDLINE and o["plan"] != plan:
+            message = _("--{option} belongs to --plan {plan}. Add that, or leave it out.")
+            raise Problem(message.format(option=option.replace("_", "-"), plan=plan))
     request = planning.Request(
         suite=suite,
         target=Target(o["client"], o["client_version"], o["model"]),

@@ -19,9 +19,9 @@ from workbench.model.run import Run
 @json_option
 def next_command(run: str, as_json: bool) -> None:
     """Lay the working folder for the next trial, and show its prompt."""
-    from workbench.desks.walk import handover_steps, next_turn
+    from workbench.desks.walk import handover_steps, next_turn_anew
 
-    turn = next_turn(runs.find(run), afresh=True)
+    turn = next_turn_anew(runs.find(run))
     steps = handover_steps(turn) if turn else []
     if as_json:
         say_json(turn and {"number": turn.number, "prompt": turn.prompt, "folder": turn.folder, "prepare": steps})
@@ -84,7 +84,9 @@ def record_command(
         timed_out=timed_out,
         slip=slip,
     )
-    attempt = recording.record(found, batches.trial_named(found, case, condition, repeat), submission)
+    attempt = recording.record(
+        found, batches.trial_named(found, case, condition, repeat, slip=slip is not None), submission
+    )
     if as_json:
         say_json(_as_reported(found, [attempt.trial])[0])
     else:

@@ -11,7 +11,7 @@ from workbench.i18n import _
 from workbench.model.facts import Decision, Exclusion, Measure, Note
 from workbench.model.problem import Problem
 from workbench.model.reasons import Why
-from workbench.model.run import Run, Trial
+from workbench.model.run import Origin, Run, Trial
 from workbench.model.status import CheckName
 from workbench.store import attempts, facts, frozen, walks
 from workbench.store.database import writing
@@ -38,8 +38,10 @@ def exclude(run: Run, number: int, reason: str) -> None:
 
 def include(run: Run, number: int) -> None:
     with writing():
+        if not any(said.reason for said in facts.of_run(run, Exclusion, trial=number)[-1:]):
+            raise Problem(_("Trial {number} is not excluded, so there is nothing to take back.").format(number=number))
         facts.add(run, [Exclusion(*stamp(), number, None)])
-        if standing(run, number) is None:
+        if standing(run, number) is None and run.setup.origin is not Origin.IMPORTED:
             walks.reopen(run, number, None)
 
 

@@ -1,7 +1,8 @@
 """Recording trials by their case: one, or a file of many that is stored whole or not at all."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from itertools import chain
 from pathlib import Path
 
 from workbench.desks import folders
@@ -14,9 +15,11 @@ from workbench.model import limits
 from workbench.model.facts import Via
 from workbench.model.problem import Problem
 from workbench.model.run import Run, Trial
-from workbench.store import frozen, walks
+from workbench.store import attempts, frozen, walks
 from workbench.store.database import writing
 from workbench.suites.batches import read_batch
+
+Wanted = tuple[str, str | None, int | None]
 
 
 class _Picker:
@@ -25,37 +28,54 @@ class _Picker:
     def __init__(self, run: Run, trials: Iterable[Trial]) -> None:
         self.run = run
         self.waiting = walks.waiting(run)
-        self.taken: set[int] = set()
-        self.by_case: dict[str, list[Trial]] = defaultdict(list)
+        self._several = len(run.conditions) > 1
+        self._taken: set[int] = set()
+        self._by_case: dict[str, list[Trial]] = defaultdict(list)
+        self._by_repeat: dict[tuple[str, int], list[Trial]] = defaultdict(list)
+        self._offers: dict[Wanted, Iterator[Trial]] = {}
         for trial in trials:
-            self.by_case[trial.case].append(trial)
+            self._by_case[trial.case].append(trial)
+            self._by_repeat[trial.case, trial.repeat].append(trial)
 
-    def pick(self, case: str, condition: str | None, repeat: int | None) -> Trial:
-        if case not in self.by_case:
+    def fitting(self, case: str, condition: str | None, repeat: int | None) -> list[Trial]:
+        if case not in self._by_case:
             raise Problem(_('The run has no case "{case}". Check its spelling in the suite.').format(case=case))
-        if condition is None and len({trial.condition for trial in self.by_case[case]}) > 1:
+        found = self._by_case[case] if repeat is None else self._by_repeat[case, repeat]
+        if condition is not None:
+            found = [trial for trial in found if trial.condition == condition]
+        elif self._several and len({trial.condition for trial in found}) > 1:
             raise Problem(_('Case "{case}" runs in several conditions. Name the condition.').format(case=case))
-        fitting = [t for t in self.by_case[case] if condition in (None, t.condition) and repeat in (None, t.repeat)]
-        if not fitting:
+        if not found:
             raise Problem(_('Case "{case}" has no such condition or repeat. Correct it.').format(case=case))
-        free = [trial for trial in fitting if trial.number not in self.taken]
-        if not free:
-            raise Problem(_('Case "{case}" is given more often than it has trials. Remove one.').format(case=case))
-        trial = next((t for t in free if t.number in self.waiting), None) or next(filter(self._spoiled, free), free[0])
-        self.taken.add(trial.number)
-        return trial
+        return found
+
+    def pick(self, *wanted: *Wanted) -> Trial:
+        """One that waits; else one that may be retried; else any, for the store to refuse."""
+        if wanted not in self._offers:
+            found = self.fitting(*wanted)
+            self._offers[wanted] = chain(
+                [t for t in found if t.number in self.waiting], filter(self._spoiled, found), found
+            )
+        for trial in self._offers[wanted]:
+            if trial.number not in self._taken:
+                self._taken.add(trial.number)
+                return trial
+        raise Problem(_('Case "{case}" is given more often than it has trials. Remove one.').format(case=wanted[0]))
 
     def _spoiled(self, trial: Trial) -> bool:
         return (attempt := standing(self.run, trial.number)) is not None and spoiled(attempt)
 
 
-def trial_named(run: Run, case: str | None, condition: str | None, repeat: int | None) -> Trial:
-    """The trial of that case, or with no case the next one."""
-    if case is not None:
-        return _Picker(run, frozen.trials_of_case(run, case)).pick(case, condition, repeat)
-    if condition is not None or repeat is not None:
+def trial_named(run: Run, case: str | None, condition: str | None, repeat: int | None, *, slip: bool) -> Trial:
+    """The trial of that case, or with no case the next one. For a slip it is the one that was recorded last."""
+    if case is None and (condition is not None or repeat is not None):
         raise Problem(_("A condition or a repeat needs a case. Name the case too."))
-    number = walks.first_waiting(run)
+    if case is None:
+        number = (slip and attempts.latest(run)) or walks.first_waiting(run)
+    else:
+        picker = _Picker(run, frozen.trials_of_case(run, case))
+        numbers = [trial.number for trial in picker.fitting(case, condition, repeat)]
+        number = (slip and attempts.latest(run, numbers)) or picker.pick(case, condition, repeat).number
     if number is None or (trial := frozen.trial(run, number)) is None:
         raise Problem(_('Every trial of "{name}" is recorded. Its report is ready.').format(name=run.name))
     return trial
@@ -70,14 +90,15 @@ def record_batch(run: Run, path: Path) -> list[int]:
     numbers: list[int] = []
     graded: list[Graded] = []
     with writing():
-        picker = _Picker(run, frozen.trials(run))
+        picker, laid = _Picker(run, frozen.trials(run)), walks.of_run(run).laid
         for line, entry in entries:
             try:
                 trial = picker.pick(entry.case, entry.condition, entry.repeat)
                 case = cases[trial.case]
                 log = read_bytes(Path(entry.log), limits.LOG_BYTES) if entry.log else None
                 prompt = staging.prompt(trial, case, prompts[trial.case])
-                graded.append(judge(staging, trial, case, prompt, Submission(Via.BATCH, entry.response, log)))
+                changed = folders.changes(staging, trial, case) if trial.number == laid else None
+                graded.append(judge(staging, trial, case, prompt, Submission(Via.BATCH, entry.response, log), changed))
                 numbers.append(trial.number)
                 # Logs are let go one by one, and a refused retry is told with its line.
                 if log or trial.number not in picker.waiting:

@@ -6,6 +6,7 @@ from workbench.clients.registry import client
 from workbench.desks import folders, planning, recording, runs, starting, walk
 from workbench.desks.presets import Design
 from workbench.files.bundled import CASES
+from workbench.i18n import _
 from workbench.model.facts import Via
 from workbench.model.run import Origin, Run, Settings, Target
 from workbench.model.suite import Sample
@@ -19,7 +20,7 @@ def start(which: str = WALK_THROUGH) -> Run:
     """The review demo starts with every answer recorded."""
     request = planning.Request(
         CASES / which / "cases.yaml",
-        Target("other", model="sample answers"),
+        Target("other", model=_("sample answers")),
         design=Design("ab" if which == REVIEW else "port"),
         settings=Settings(repeats=1, seed=1),
         origin=Origin.DEMO,

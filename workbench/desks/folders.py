@@ -3,6 +3,8 @@
 import hashlib
 from pathlib import Path
 
+import msgspec
+
 from workbench.desks.staging import Staging
 from workbench.model.problem import Problem
 from workbench.model.run import Run, Trial
@@ -12,6 +14,8 @@ from workbench.model.value import Value
 from workbench.skills import workspace
 from workbench.store import walks
 from workbench.store.database import writing
+
+_CHANGES = "changes"
 
 
 class Handover(Value, frozen=True):
@@ -83,7 +87,14 @@ def changes(staging: Staging, trial: Trial, case: Case) -> dict[str, bytes | Non
     if not staging.run.laid_by_product or walk.laid != trial.number or not walk.folder:
         return None
     changed = workspace.changes(Path(walk.folder), _files(staging, staging.skills(trial, case), case)[0])
-    return {path: content for path, content in changed.items() if not (content and _is_export(content))}
+    earlier = walks.drafts(staging.run, trial.number).get(_CHANGES)
+    remembered = msgspec.msgpack.decode(earlier, type=dict[str, bytes | None]) if earlier else {}
+    return remembered | {path: content for path, content in changed.items() if not (content and _is_export(content))}
+
+
+def remember_changes(staging: Staging, trial: Trial, case: Case) -> None:
+    if changed := changes(staging, trial, case):
+        walks.keep_draft(staging.run, trial.number, _CHANGES, msgspec.msgpack.encode(changed))
 
 
 def _is_export(content: bytes) -> bool:

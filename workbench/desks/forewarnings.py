@@ -19,6 +19,11 @@ def forewarnings(setup: Setup, suite: Suite, client_id: str) -> list[str]:
             unseen,
         )
         warnings.append(message.format(count=unseen))
+    settings = setup.settings
+    if len(setup.plan.conditions) > 1 and setup.findings is None and not settings.own_folder and client_id != WEB:
+        warnings.append(_("The run has no skill folder, so no condition has the skill installed."))
+    if settings.watch and not client(client_id).command:
+        warnings.append(_("This client's logs cannot be watched, so you paste each answer."))
     if setup.mixed_change:
         warnings.append(_("Both the description and the body differ between versions, so either may be the cause."))
     if "holdout" in setup.hashes:
@@ -27,10 +32,10 @@ def forewarnings(setup: Setup, suite: Suite, client_id: str) -> list[str]:
         warnings.append(
             _("No rule is ticked, so none is removed. Choose Write in the app, and tick the skill's rules.")
         )
-    if (own := setup.settings.own_folder) and os.path.isdir(own):
+    if (own := settings.own_folder) and os.path.isdir(own):
         warnings += _of_own_folder(Path(own), setup, client_id)
     if setup.origin is Origin.GRADED:
-        warnings += stale_copies(setup.skill, client_id, setup.settings.own_folder)
+        warnings += stale_copies(setup.skill, client_id, settings.own_folder)
     return warnings
 
 

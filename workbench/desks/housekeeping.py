@@ -13,8 +13,7 @@ from workbench.store.database import writing
 def rename(run: Run, name: str) -> None:
     if (name := name.strip()) != run.name:
         with writing():
-            check_new_name(name)
-            housekeeping.rename(run, name)
+            housekeeping.rename(run, check_new_name(name))
 
 
 def is_archived(run: Run) -> bool:

@@ -15,7 +15,7 @@ from workbench.store.database import database_path
 def author() -> str:
     try:
         return getpass.getuser()
-    except (KeyError, OSError):  # an account with no name, as in some containers
+    except (KeyError, OSError, ImportError):  # an account with no name, as in some containers
         return "evaluator"
 
 

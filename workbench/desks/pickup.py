@@ -66,7 +66,7 @@ class Pickup:
             return State.OTHER_PROMPT
         if evidence.earlier_turn:
             return State.NOT_FRESH
-        if evidence.session and attempts.trial_of_session(self._run, evidence.session) is not None:
+        if evidence.session and attempts.of_session(self._run, evidence.session):
             return State.WAITING
         if not evidence.finished:
             return State.WORKING

@@ -64,7 +64,7 @@ def propose(request: Request) -> Proposal:
     plan = plan_of(request.design, suite)
     settings = _settled(request.settings, plan, leaves_cases_out=len(suite.cases) < len(whole.cases))
     trials = _count_trials(suite, plan, settings)
-    variants = variants_of(skill, suite, plan, settings.seed or 0, request.suite)
+    variants = variants_of(skill, suite, plan, settings.seed or 0, _gold_files(request.suite, skill_path))
     explicit = settings.invoke is Invoke.EXPLICIT
     prompts = tuple(prompt_of(case, suite, name, explicit=explicit, call=profile.call) for case in suite.cases)
     template = read_template(request.template)
@@ -102,6 +102,12 @@ def suite_hashes(suite: Suite) -> dict[str, str]:
     if holdout := sorted((case.prompt or "", case.input or "") for case in suite.cases if case.split is Split.HOLDOUT):
         hashes["holdout"] = digest(holdout)
     return hashes
+
+
+def _gold_files(suite: Path, skill: Path | None) -> list[Path]:
+    """The suite, and where it lies inside the skill, that place in any copy of the skill."""
+    suite, folder = suite.resolve(), (skill if skill and skill.is_dir() else (skill or suite).parent).resolve()
+    return [suite, suite.relative_to(folder)] if suite.is_relative_to(folder) else [suite]
 
 
 def _read_skill(path: Path, client_id: str, *gold: Path) -> tuple[Skill, tuple[Finding, ...]]:

@@ -1,5 +1,6 @@
 """The plans that have a name."""
 
+import os
 from collections.abc import Callable
 from pathlib import Path
 
@@ -64,7 +65,7 @@ PRESETS: dict[str, Callable[[Design, Suite], list[Condition]]] = {
 def plan_of(design: Design, suite: Suite) -> Plan:
     if design.plan in PRESETS:
         return Plan(design.plan, tuple(PRESETS[design.plan](design, suite)))
-    if not Path(design.plan).is_file():
+    if not os.path.isfile(design.plan):
         message = _('"{plan}" is neither a plan file nor a preset. Give a file, or one of: {presets}.')
         raise Problem(message.format(plan=design.plan, presets=", ".join(PRESETS)))
     from workbench.suites.plans import read_plan

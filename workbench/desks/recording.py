@@ -17,7 +17,7 @@ from workbench.model.facts import Attempt, Via
 from workbench.model.grade import Circumstances, Grade
 from workbench.model.problem import Problem
 from workbench.model.run import Origin, Prompt, Run, Trial
-from workbench.model.status import Verdict
+from workbench.model.status import CheckName, Status, Verdict
 from workbench.model.suite import Case
 from workbench.model.value import Value
 from workbench.store import attempts, frozen, walks
@@ -70,11 +70,10 @@ def judge(
         prompt.text, prompt.explicit, None if changed is None else tuple(changed), submission.timed_out
     )
     stage = staging.stage(trial, case)
-    if submission.error is None:
-        result = grade(case, stage, evidence, circumstances)
-        outcome = verdict(result)
-    else:
-        result, outcome = Grade(), Verdict.INFRA_ERROR
+    result = grade(case, stage, evidence, circumstances)
+    # A forbidden action stands, whatever broke down afterwards.
+    error = None if result.check(CheckName.PERMISSIONS).status is Status.FAIL else submission.error
+    result, outcome = (Grade(), Verdict.INFRA_ERROR) if error else (result, verdict(result))
     attempt = Attempt(
         *stamp(),
         trial=trial.number,
@@ -82,7 +81,7 @@ def judge(
         verdict=outcome,
         grader=VERSION,
         grade=result,
-        error=submission.error,
+        error=error,
         slip=submission.slip,
         session=evidence.session,
     )
@@ -94,6 +93,10 @@ def _catch_slips(run: Run, trial: Trial, prompt: str, submission: Submission, ev
         raise Problem(_("An infrastructure error needs a reason. Say what went wrong."))
     if submission.via is not Via.AUTO and evidence.prompts and not is_same_prompt(prompt, evidence.prompts[-1]):
         raise Problem(_("This log ends with another prompt than this trial's. Give the log of this trial's session."))
+    if submission.error is not None and submission.timed_out:
+        raise Problem(_("A trial is either an infrastructure error or a time-out. Choose one."))
+    if evidence.session and len(evidence.prompts or ()) < 2 and submission.via is not Via.AUTO:
+        _refuse_a_used_session(run, trial, evidence, in_any_case=submission.via is Via.APP)
     if submission.via not in (Via.APP, Via.COMMAND) or submission.error or submission.timed_out:
         return
     response = (submission.response or "").strip()
@@ -103,11 +106,16 @@ def _catch_slips(run: Run, trial: Trial, prompt: str, submission: Submission, ev
         raise Problem(_("There is a list of paths, but no answer yet. Paste the answer too."))
     if response and is_pasted_back(prompt, response):
         raise Problem(_("That is the prompt, not the answer. Copy the answer in the client, and paste again."))
-    if submission.via is Via.APP and evidence.session and len(evidence.prompts or ()) < 2:
-        earlier = attempts.trial_of_session(run, evidence.session)
-        if earlier not in (None, trial.number):
+
+
+def _refuse_a_used_session(run: Run, trial: Trial, evidence: Evidence, *, in_any_case: bool) -> None:
+    """Repeats share a prompt, so one good session could otherwise pass them all."""
+    for earlier in attempts.of_session(run, evidence.session or ""):
+        other = frozen.trial(run, earlier.trial)
+        same_log = attempts.material(run, earlier.id).evidence.started == evidence.started
+        if other and other != trial and same_log and (in_any_case or other.case == trial.case):
             message = _("This is the session of trial {number} again. Give the log of a new session.")
-            raise Problem(message.format(number=earlier))
+            raise Problem(message.format(number=other.number))
 
 
 def store(run: Run, graded: Sequence[Graded], waiting: dict[int, str | None]) -> list[Attempt]:
@@ -116,6 +124,8 @@ def store(run: Run, graded: Sequence[Graded], waiting: dict[int, str | None]) ->
         raise Problem(_("This run was imported, so it has no prompts to answer. Start a new run."))
     walks.of_run(run)  # refuses a run that was deleted meanwhile
     tried = attempts.tried(run, [attempt.trial for attempt, _material in graded])
+    if unfounded := [a.trial for a, _material in graded if a.slip is not None and a.trial not in tried]:
+        raise Problem(_("Trial {number} has no attempt to replace.").format(number=unfounded[0]))
     allowed = [
         (check_retry(run, attempt, waiting.get(attempt.trial)), material)
         if attempt.trial in tried

@@ -14,7 +14,7 @@ from workbench.desks.variants import Variants
 from workbench.grading.trial import VERSION, grade
 from workbench.grading.verdict import verdict
 from workbench.i18n import _
-from workbench.model.facts import Attempt, Decision, Exclusion, Mark, Measure, Note, new_id
+from workbench.model.facts import Attempt, Decision, Exclusion, Look, Mark, Measure, Note, new_id
 from workbench.model.problem import Problem
 from workbench.model.run import Invoke, Origin, Run, Trial
 from workbench.model.suite import Case, Suite
@@ -39,7 +39,8 @@ def regrade(old: Run, corrected: Path | None, name: str) -> Run:
         answered = _copy_attempts(old, run, suite, trials, cases)
         for said in (facts.of_run(old, Note), facts.of_run(old, Exclusion), facts.of_run(old, Measure)):
             facts.add(run, [replace(f, id=new_id(), trial=trials[f.trial].number) for f in said if f.trial in trials])
-        facts.add(run, [replace(mark, id=new_id()) for mark in facts.of_run(old, Mark)])
+        for kept_facts in (facts.of_run(old, Mark), facts.of_run(old, Look)):
+            facts.add(run, [replace(fact, id=new_id()) for fact in kept_facts])
         waiting = walks.waiting(old)
         walks.begin(run, [trial.number for was, trial in trials.items() if was in waiting and was not in answered])
     return run

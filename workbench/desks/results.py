@@ -53,14 +53,17 @@ class Detail(Value, frozen=True):
 
 
 def note_look(record: Record) -> Record:
-    """Call before showing results by condition. One look a day, for each person, is recorded."""
-    look = Look(*stamp())
-    if not policy.is_early_look(record) or any(
-        (seen.author, seen.time[:10]) == (look.author, look.time[:10]) for seen in record.looks
-    ):
-        return record
-    facts.add(record.run, [look])
-    return replace(record, looks=[*record.looks, look])
+    """Call before showing results by condition."""
+    return replace(record, looks=_looks_with_this_one(record.run)) if policy.is_early_look(record) else record
+
+
+def _looks_with_this_one(run: Run) -> list[Look]:
+    """One look a day, for each person, is recorded."""
+    looks, look = facts.of_run(run, Look), Look(*stamp())
+    if any((seen.author, seen.time[:10]) == (look.author, look.time[:10]) for seen in looks):
+        return looks
+    facts.add(run, [look])
+    return [*looks, look]
 
 
 def overview(run: Run, *, look_early: bool = False) -> Overview:
@@ -98,6 +101,8 @@ def is_current(shown: Overview) -> bool:
 
 
 def reports_of(run: Run, numbers: Sequence[int]) -> list[TrialReport]:
+    if not policy.walk_shows_results(run) and walks.of_run(run).waiting:
+        _looks_with_this_one(run)
     if len(numbers) == 1 and (trial := frozen.trial(run, numbers[0])):
         results = load_case(run, trial.case)
     else:

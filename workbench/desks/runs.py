@@ -1,5 +1,6 @@
 """Finding runs."""
 
+import unicodedata
 from difflib import get_close_matches
 
 from workbench.i18n import _
@@ -9,7 +10,7 @@ from workbench.store import frozen, runs, walks
 
 
 def find(name: str) -> Run:
-    if run := runs.named(name):
+    if run := runs.named(_tidied(name)):
         return run
     if near := get_close_matches(name, runs.names(), 1):
         raise Problem(_('There is no run named "{name}". Did you mean "{near}"?').format(name=name, near=near[0]))
@@ -36,8 +37,15 @@ def unused_name(wanted: str) -> str:
     return next(name for n in range(1, len(taken) + 2) if (name := f"{wanted}-{n}" if n > 1 else wanted) not in taken)
 
 
-def check_new_name(name: str) -> None:
-    if not name.strip() or not name.isprintable() or len(name) > 100:
+def _tidied(name: str) -> str:
+    return unicodedata.normalize("NFC", name).strip()
+
+
+def check_new_name(name: str) -> str:
+    """Return it as it is to be stored."""
+    name = _tidied(name)
+    if not 0 < len(name) <= 100 or not name.replace("\N{IDEOGRAPHIC SPACE}", " ").isprintable():
         raise Problem(_("A run needs a name of 1 to 100 characters on one line. Type another."))
     if runs.named(name):
         raise Problem(_('There is already a run named "{name}". Choose another name.').format(name=name))
+    return name

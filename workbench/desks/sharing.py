@@ -22,7 +22,8 @@ from workbench.reports.document.blocks import Block, Paragraph
 from workbench.reports.record import Record, load
 from workbench.reports.report import Report
 from workbench.reports.shortfalls import FailOn, falls_short
-from workbench.store import preferences
+from workbench.store import preferences, walks
+from workbench.store import runs as stored_runs
 from workbench.store.database import database_path
 
 PRIVATE_WORDS = "private words"
@@ -120,7 +121,12 @@ def place_for(typed: str, runs: Sequence[Run], suffix: str) -> Path:
 
 def save(path: Path, data: bytes) -> None:
     """Write a file that leaves the product. An agent that reads it later taints its trial."""
-    if os.path.realpath(path) == os.path.realpath(database_path()) or (os.path.exists(path) and not path.is_file()):
+    kept = [database_path(), *map(Path, stored_runs.suite_paths())]
+    if os.path.exists(path) and (not path.is_file() or any(os.path.exists(k) and path.samefile(k) for k in kept)):
         raise Problem(_("{path} cannot be replaced by an export. Give the name of a new file.").format(path=path))
+    if any(path.resolve().is_relative_to(Path(folder).resolve()) for folder in walks.folders()):
+        raise Problem(
+            _("{path} is in a run's working folder, which gets emptied. Choose another place.").format(path=path)
+        )
     write_whole(path, data)
     preferences.note_export(path)

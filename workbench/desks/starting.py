@@ -35,6 +35,6 @@ def start(proposal: Proposal, name: str, trials: Sequence[Trial] | None = None) 
 
 
 def add_run(name: str, target: Target, setup: Setup, trials: int) -> Run:
-    check_new_name(name)
+    name = check_new_name(name)
     run_id, author, time = stamp()
     return runs.add(Run(0, run_id, name, author, time, target, setup, trials))

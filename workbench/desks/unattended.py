@@ -7,7 +7,6 @@ from threading import Event
 
 from workbench.clients.program import program
 from workbench.desks import amending, folders, recording, retries, runs, walk
-from workbench.desks.pickup import tried_the_forbidden
 from workbench.desks.receipts import Receipt, receipt
 from workbench.desks.recording import Submission
 from workbench.desks.staging import Staging
@@ -109,11 +108,9 @@ def _record(terms: Terms, turn: Turn, reply: Reply) -> Attempt:
     error = None if answered or timed_out else _breakdown(terms, reply)
     if error is None and reply.evidence:
         error = _kept_from_the_skill(reply.evidence, Staging(run).stage(trial, frozen.case(run, trial.case)))
-    if error and tried_the_forbidden(run, turn.number, reply.log):
-        error = None
     submission = Submission(Via.AUTO, reply.response, reply.log, error, timed_out and not error)
     attempt = recording.record(run, trial, submission)
-    if error is None:
+    if attempt.error is None:
         amending.measure(run, turn.number, round(reply.exit.seconds, 2), None, None)
     return attempt
 

@@ -1,5 +1,6 @@
 """The other versions and the pools that a plan needs beside the tested skill."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -22,8 +23,11 @@ class Variants(Value, frozen=True):
     mixed_change: tuple[str, ...] = ()
 
 
-def variants_of(skill: Skill | None, suite: Suite, plan: Plan, seed: int, suite_path: Path) -> Variants:
-    """Also proves that every condition can be laid for every case, so that no run stops half way."""
+def variants_of(skill: Skill | None, suite: Suite, plan: Plan, seed: int, gold: Sequence[Path]) -> Variants:
+    """Also proves that every condition can be laid for every case, so that no run stops half way.
+
+    `gold` names the files to leave out of another version: absolute, or relative to it.
+    """
     if skill is None:
         if any(c.damaged or c.pool or c.source or c.skill == "inline" for c in plan.conditions):
             raise Problem(_("This plan changes the skill, so it needs the skill's folder. Choose one."))
@@ -32,7 +36,7 @@ def variants_of(skill: Skill | None, suite: Suite, plan: Plan, seed: int, suite_
     from workbench.skills.loading import description_and_body, load_skill, skill_hash
 
     versions = {
-        c.id: replace(load_skill(Path(c.source), leave_out=[suite_path]), name=skill.name)
+        c.id: replace(load_skill(Path(c.source), leave_out=[Path(c.source, path) for path in gold]), name=skill.name)
         for c in plan.conditions
         if c.source
     }

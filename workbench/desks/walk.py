@@ -65,6 +65,13 @@ def next_turn(run: Run, *, afresh: bool = False) -> Turn | None:
     )
 
 
+def next_turn_anew(run: Run) -> Turn | None:
+    """Reset the folder, but remember what an agent did in it for this trial: asking again is no second chance."""
+    if trial := frozen.trial(run, walks.first_waiting(run) or 0):
+        folders.remember_changes(Staging(run), trial, frozen.case(run, trial.case))
+    return next_turn(run, afresh=True)
+
+
 def fresh_step(run: Run, turn: Turn) -> str:
     """How to get a fresh session for this trial."""
     if run.setup.origin is Origin.DEMO:

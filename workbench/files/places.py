@@ -6,7 +6,7 @@ from pathlib import Path
 
 def data_folder() -> Path:
     if chosen := os.environ.get("WORKBENCH_HOME"):
-        return Path(chosen).expanduser().absolute()
+        return Path(os.path.expanduser(chosen)).absolute()
     import platformdirs
 
     return platformdirs.user_data_path("skill-workbench", appauthor=False)

@@ -1,5 +1,6 @@
 """What people record about a run. Facts are added, never changed, so that databases merge."""
 
+import itertools
 import os
 import time
 from collections.abc import Sequence
@@ -10,10 +11,12 @@ from workbench.model.grade import Grade
 from workbench.model.status import Status, Verdict
 from workbench.model.value import Value
 
+_made = itertools.count()
+
 
 def new_id() -> str:
-    """Globally unique, and in order of time."""
-    return f"{time.time_ns():016x}{os.urandom(8).hex()}"
+    """Globally unique, and in order of time: the count keeps that order on a coarse clock."""
+    return f"{time.time_ns():016x}{next(_made):08x}{os.urandom(6).hex()}"
 
 
 def now() -> str:
@@ -53,11 +56,14 @@ class Attempt(Fact, frozen=True):
 
 
 def counted(attempts: Sequence[Attempt]) -> list[Attempt]:
-    """Of a trial's attempts in order of time: the first, then each retry. The last of these counts."""
+    """Of a trial's attempts in order of time: the first, then each retry. The last of these counts.
+
+    A retry is found by what it replaces, since it may have been made on a machine whose clock is behind.
+    """
+    earliest = {attempt.replaces: attempt for attempt in reversed(attempts)}
     chain: list[Attempt] = []
-    for attempt in attempts:
-        if attempt.replaces == (chain[-1].id if chain else None):
-            chain.append(attempt)
+    while following := earliest.pop(chain[-1].id if chain else None, None):
+        chain.append(following)
     return chain
 
 

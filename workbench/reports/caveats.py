@@ -13,7 +13,7 @@ from workbench.reports import policy
 from workbench.reports.record import Record
 from workbench.reports.report import ScorecardReport
 from workbench.reports.scorecard import some_of
-from workbench.store import runs
+from workbench.store import frozen, runs, walks
 
 CORE_KINDS = (Kind.NORMAL, Kind.BOUNDARY, Kind.INVALID, Kind.MISSING_PREREQUISITE)
 
@@ -41,13 +41,18 @@ def _on_origin(record: Record) -> list[str]:
         said.append(
             _('These are the responses of run "{name}", graded anew.').format(name=earlier.name if earlier else "?")
         )
+        if dropped := [case for case in frozen.case_ids(earlier) if case not in record.cases] if earlier else []:
+            said.append(_("The corrected suite leaves these cases out: {cases}.").format(cases=some_of(dropped, 30)))
     return said
 
 
 def _on_trials(record: Record, card: ScorecardReport) -> list[str]:
     results, target, said = record.results, record.run.target, []
-    if pending := sum(map(policy.is_pending, results)):
+    if pending := sum(result.attempt is None for result in results):
         said.append(_("Not yet recorded: {count} of {total} trials.").format(count=pending, total=len(results)))
+    if reopened := [str(number) for number, slip in walks.waiting(record.run).items() if slip]:
+        text = _("A slip was stated in these trials, which count as they were until they are redone: {trials}.")
+        said.append(text.format(trials=some_of(reopened)))
     if unreviewed := sum(map(policy.awaits_review, results)):
         said.append(_("Answers that wait for review: {count}.").format(count=unreviewed))
     if card.passes_without_log and record.run.setup.origin is not Origin.IMPORTED:
@@ -86,6 +91,8 @@ def _on_design(record: Record) -> list[str]:
     without_skill = any(condition.skill is Presence.NONE for condition in run.conditions)
     if without_skill and (run.setup.names_skill or run.settings.invoke is Invoke.EXPLICIT):
         said.append(_("The prompts name the skill, so this is a test of explicit use."))
+    if without_skill and len(run.conditions) > 1 and run.laid_by_product and run.setup.findings is None:
+        said.append(_("The run has no skill folder, so no condition has the skill installed."))
     if run.setup.mixed_change:
         said.append(_("Both the description and the body differ between versions, so either may be the cause."))
     if uses := runs.holdout_uses(run):

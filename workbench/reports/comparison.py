@@ -8,7 +8,7 @@ from workbench.model.asks import asks_process, has_task
 from workbench.model.run import Run
 from workbench.model.status import Verdict
 from workbench.model.suite import Case, Kind
-from workbench.reports.conditions import label
+from workbench.reports.conditions import label, passed, rate_at_best
 from workbench.reports.part import Interval, Mask
 from workbench.reports.record import Result
 from workbench.reports.report import Comparison, Pair
@@ -55,8 +55,8 @@ def _tests_only_use(case: Case) -> bool:
     return asks_process(case.gold) and not has_task(case.gold)
 
 
-def _rate(results: Sequence[Result], also: Verdict | None = None) -> float:
-    return sum(result.verdict is Verdict.PASS or result.verdict is also for result in results) / len(results)
+def _rate(results: Sequence[Result]) -> float:
+    return passed(results) / len(results)
 
 
 def _pairs(arms: Arms, mask: Mask) -> list[Pair]:
@@ -80,18 +80,16 @@ def _conclusion(arms: Arms, interval: Interval | None, smallest: float) -> str:
         return _("No conclusion: the conditions share no case that judges the answer.")
     if _lopsided(arms):
         return _("No conclusion: infrastructure errors fell much more on one condition than on the other.")
-    reading = _reading(_whatever_the_unverified_were(arms, interval), smallest / 100)
+    reading = _reading(_whatever_the_unjudged_were(arms, interval), smallest / 100)
     if reading is None and _reading(interval, smallest / 100):
-        return _("No conclusion: the unverified trials could change the result.")
+        return _("No conclusion: the trials without a verdict could change the result.")
     return reading or _("Too few cases to tell whether {treatment} does better or worse than {baseline}.")
 
 
-def _whatever_the_unverified_were(arms: Arms, interval: Interval) -> Interval:
-    """The interval, widened to hold if all the unverified trials of either condition were passes."""
-    if not any(result.verdict is Verdict.UNVERIFIED for pair in arms for arm in pair for result in arm):
-        return interval
-    worst = padded_t([_rate(after) - _rate(before, Verdict.UNVERIFIED) for before, after in arms]) or interval
-    best = padded_t([_rate(after, Verdict.UNVERIFIED) - _rate(before) for before, after in arms]) or interval
+def _whatever_the_unjudged_were(arms: Arms, interval: Interval) -> Interval:
+    """The interval, widened to hold if all of either condition's trials without a verdict were passes."""
+    worst = padded_t([_rate(after) - rate_at_best(before) for before, after in arms]) or interval
+    best = padded_t([rate_at_best(after) - _rate(before) for before, after in arms]) or interval
     return min(interval[0], worst[0]), max(interval[1], best[1])
 
 

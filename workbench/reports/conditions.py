@@ -27,6 +27,11 @@ def passed(results: Sequence[Result]) -> int:
     return [result.verdict for result in results].count(Verdict.PASS)
 
 
+def rate_at_best(results: Sequence[Result]) -> float:
+    """The pass rate, had every trial without a verdict been a pass."""
+    return sum(result.verdict is not Verdict.FAIL for result in results) / len(results)
+
+
 def describe(condition: Condition, run: Run) -> str:
     if run.setup.origin is Origin.IMPORTED:
         return ""

@@ -2,8 +2,7 @@
 
 from workbench.i18n import _
 from workbench.model.plan import Condition, Presence
-from workbench.model.status import Verdict
-from workbench.reports.conditions import passed
+from workbench.reports.conditions import passed, rate_at_best
 from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result
 from workbench.reports.report import Damage
@@ -17,26 +16,26 @@ def damage_of(record: Record, grouped: dict[str, ByCase], mask: Mask) -> dict[st
     full = next((condition for condition in conditions if condition.whole), None)
     if full is None or not any(condition.damaged for condition in conditions):
         return {}
-    sound = {case for case, results in grouped[full.id].items() if passed(results) == len(results)}
+    rates = {case: passed(results) / len(results) for case, results in grouped[full.id].items()}
     return {
-        mask(condition.id): _damage(record, condition, grouped[condition.id], sound, mask)
+        mask(condition.id): _damage(record, condition, grouped[condition.id], rates, mask)
         for condition in conditions
         if condition.damaged or condition.skill is Presence.NONE
     }
 
 
-def _damage(record: Record, condition: Condition, by_case: ByCase, sound: set[str], mask: Mask) -> Damage:
-    caught = [case for case in by_case if case in sound and any(r.verdict is Verdict.FAIL for r in by_case[case])]
+def _damage(record: Record, condition: Condition, by_case: ByCase, rates: dict[str, float], mask: Mask) -> Damage:
+    caught = [case for case, results in by_case.items() if rate_at_best(results) < rates.get(case, 0)]
     sentence = (condition.without or "").split()
     rules = {rule.id for rule in record.suite.rules if rule.text.split() == sentence}
     covered = [name for name, case in record.cases.items() if rules.intersection(case.rules)]
-    judged = {case for case, results in by_case.items() if case in sound and passed(results) == len(results)}
+    judged = {case for case, results in by_case.items() if 0 < rates.get(case, 0) <= passed(results) / len(results)}
     if caught:
         finding = _("Caught.")
+    elif (by_case and not judged) or (covered and not judged.intersection(covered)):
+        finding = _("Cannot tell: the cases for this fail with the full skill too, or were not verified.")
     elif not condition.without:
         finding = _("No case caught this.")
-    elif covered and not judged.intersection(covered):
-        finding = _("Cannot tell: this rule's cases fail with the full skill too, or were not verified.")
     else:
         finding = _uncaught(record, condition.without, covered=bool(covered), ticked=bool(rules))
     return Damage([mask(case) for case in caught], [mask(case) for case in covered], mask(finding))

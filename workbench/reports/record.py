@@ -87,7 +87,7 @@ def results_of(run: Run, trials: list[Trial], cases: dict[str, Case], tried: lis
     decisions = {decision.attempt: decision for decision in reversed(facts.of_run(run, Decision))}
     excluded = {exclusion.trial: exclusion.reason for exclusion in facts.of_run(run, Exclusion)}
     measures = _merged(facts.of_run(run, Measure))
-    results = []
+    results, limit = [], run.settings.time_limit
     for trial in trials:
         number, own = trial.number, by_trial.get(trial.number, ())
         standing = next(reversed(counted(own)), None)
@@ -96,11 +96,18 @@ def results_of(run: Run, trials: list[Trial], cases: dict[str, Case], tried: lis
             grade, outcome = standing.grade, standing.verdict
             if decision := decisions.get(standing.id):
                 grade, outcome, final = decision.grade, verdict(decision.grade), decision.final
+            if limit and outcome is not Verdict.INFRA_ERROR and _took(standing, measures.get(number)) > limit:
+                grade, outcome = replace(grade, timed_out=True), Verdict.FAIL
         case = cases[trial.case]
         results.append(
             Result(trial, case, outcome, grade, standing, own, excluded.get(number), measures.get(number), final)
         )
     return _reviewed(run, results) if any(case.gold.rubric for case in cases.values()) else results
+
+
+def _took(attempt: Attempt, measure: Measure | None) -> float:
+    """The seconds that were entered for this attempt, and not for one that it replaced."""
+    return (measure.seconds or 0) if measure and (attempt.replaces is None or measure.time >= attempt.time) else 0
 
 
 def _reviewed(run: Run, results: list[Result]) -> list[Result]:
@@ -132,5 +139,5 @@ def _merged(measures: list[Measure]) -> dict[int, Measure]:
     for measure in measures:
         figures = {name: getattr(measure, name) for name in ("seconds", "credits", "repair_minutes")}
         given = {name: figure for name, figure in figures.items() if figure is not None}
-        merged[measure.trial] = replace(merged.get(measure.trial, measure), **given)
+        merged[measure.trial] = replace(merged.get(measure.trial, measure), time=measure.time, **given)
     return merged

@@ -142,8 +142,9 @@ def _row(row: Row, evidence: tuple[Status, str], marks: list[Mark], mask: Mask) 
 
 
 def _task(answers: Shown, mask: Mask) -> TaskReport:
-    cases = {result.trial.case for result, _status in answers}
-    short = {result.trial.case for result, status in answers if status is not Status.PASS}
+    """Gathered runs may give one id to different questions, so a case goes by its question too."""
+    cases = {(r.case.id, r.case.prompt, r.case.input) for r, _status in answers}
+    short = {(r.case.id, r.case.prompt, r.case.input) for r, status in answers if status is not Status.PASS}
     wrong = sorted({result.trial.case for result, status in answers if status is Status.FAIL})
     passed = sum(status is Status.PASS for _result, status in answers)
     pending = sum(is_pending(result) for result, _status in answers)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from workbench.grading.gates import advice, stopped_at
 from workbench.i18n import _
 from workbench.model.asks import has_answer, wants_json
-from workbench.model.facts import Attempt, counted
+from workbench.model.facts import Attempt, Exclusion, counted
 from workbench.model.grade import Difference, Grade
 from workbench.model.plan import Presence
 from workbench.model.reasons import Reason, Why
@@ -22,7 +22,7 @@ from workbench.reports.part import Mask
 from workbench.reports.record import Record, Result
 from workbench.reports.report import CaseReport, CheckReport, Event, Stop, TrialReport
 from workbench.stats.rates import wilson
-from workbench.store import attempts
+from workbench.store import attempts, facts
 
 _NOT_RECORDED = Check(Status.UNVERIFIED, Reason(Why.NOT_RECORDED))
 _Told = tuple[dict[str, CheckReport], str | None, Gate | None]
@@ -172,6 +172,8 @@ def case_reports(record: Record, trials: Sequence[TrialReport], mask: Mask, *, w
 
 def events_of(record: Record, mask: Mask) -> list[Event]:
     events = [Event(note.trial, "note", mask(note.text)) for note in record.notes]
+    withdrawn = (exclusion for exclusion in facts.of_run(record.run, Exclusion) if exclusion.reason is None)
+    events += [Event(exclusion.trial, "note", _("An exclusion was taken back.")) for exclusion in withdrawn]
     for result in record.results:
         number = result.trial.number
         if len(result.attempts) > 1:

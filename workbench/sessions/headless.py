@@ -57,7 +57,8 @@ class Headless:
         log, evidence = max(logs, key=lambda log: _worth(log[1]), default=(None, None))
         answers = self._prints_answer and ended.status == 0 and not (evidence and evidence.response)
         response = text if answers and text.strip() else None
-        return Reply(ended, log, evidence, response, _brief(self._complaint(ended)), _brief(_last_words(ended, text)))
+        talk = "" if self._prints_answer else text  # an answer must not reach a report as an error's reason
+        return Reply(ended, log, evidence, response, _brief(self._complaint(ended)), _brief(_last_words(ended, talk)))
 
     def _complaint(self, ended: Exit) -> str:
         if self._program is None:

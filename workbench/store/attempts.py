@@ -77,9 +77,14 @@ def of_trial(run: Run, number: int) -> list[Attempt]:
     return _attempts("run = ? AND trial = ?", run.key, number)
 
 
-def trial_of_session(run: Run, session: str) -> int | None:
-    """The trial that a client's session was recorded for, if any."""
-    number: int | None = value("SELECT trial FROM attempts WHERE run = ? AND session = ?", run.key, session)
+def of_session(run: Run, session: str) -> list[Attempt]:
+    return _attempts("run = ? AND session = ?", run.key, session)
+
+
+def latest(run: Run, numbers: Sequence[int] | None = None) -> int | None:
+    """The trial that was recorded last, of all or of these."""
+    among = "" if numbers is None else f"AND trial IN ({', '.join(map(str, numbers))})"
+    number: int | None = value(f"SELECT trial FROM attempts WHERE run = ? {among} ORDER BY rowid DESC LIMIT 1", run.key)
     return number
 
 

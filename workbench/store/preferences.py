@@ -15,7 +15,8 @@ def put(name: str, text: str) -> None:
 
 
 def note_export(path: Path) -> None:
-    change("REPLACE INTO exports (path) VALUES (?)", str(path.absolute()))
+    """Under both its names, where it lies behind a link."""
+    change("REPLACE INTO exports (path) VALUES (?), (?)", str(path.absolute()), str(path.resolve()))
 
 
 def exports() -> list[str]:

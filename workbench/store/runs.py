@@ -24,7 +24,9 @@ def add(run: Run) -> Run:
             *(as_json(setup), run.trials, setup.hashes.get("skill")),
         )
         if holdout := setup.hashes.get("holdout"):
-            change("REPLACE INTO holdout_uses (run_id, suite, hash) VALUES (?, ?, ?)", run.id, setup.suite, holdout)
+            change(
+                "REPLACE INTO holdout_uses (run_id, suite, hash) VALUES (?, ?, ?)", run.id, setup.suite_path, holdout
+            )
     return msgspec.structs.replace(run, key=key)
 
 
@@ -58,6 +60,10 @@ def names() -> list[str]:
     return [name for (name,) in rows("SELECT name FROM runs")]
 
 
+def suite_paths() -> list[str]:
+    return [path for (path,) in rows("SELECT DISTINCT json_extract(setup, '$.suite_path') FROM runs") if path]
+
+
 def progress() -> list[Progress]:
     """Every run, the newest first."""
     return [
@@ -70,7 +76,7 @@ def progress() -> list[Progress]:
 
 
 def holdout_uses(run: Run) -> int:
-    """How many runs here, deleted ones too, used this run's holdout: the same cases, or the same suite's."""
+    """How many runs here, deleted ones too, used this run's holdout: the same cases, or the same file's."""
     if not (holdout := run.setup.hashes.get("holdout")):
         return 0
-    return int(value("SELECT count(*) FROM holdout_uses WHERE hash = ? OR suite = ?", holdout, run.setup.suite))
+    return int(value("SELECT count(*) FROM holdout_uses WHERE hash = ? OR suite = ?", holdout, run.setup.suite_path))

@@ -25,7 +25,7 @@ def begin(run: Run, waiting: Iterable[int]) -> None:
         change("INSERT OR IGNORE INTO walks (run, briefed) VALUES (?, 0)", run.key)
         change("DELETE FROM queue WHERE run = ?", run.key)
         insert("queue", "run, trial, place", ((run.key, number, number) for number in waiting))
-        change("UPDATE walks SET waiting = (SELECT count(*) FROM queue WHERE run = ?1) WHERE run = ?1", run.key)
+        change("UPDATE walks SET waiting = (SELECT count(*) FROM queue WHERE run = walks.run) WHERE run = ?", run.key)
 
 
 def of_run(run: Run) -> Walk:
@@ -38,6 +38,10 @@ def of_run(run: Run) -> Walk:
 
 def update(run: Run, **fields: object) -> None:
     change(f"UPDATE walks SET {', '.join(f'{name} = ?' for name in fields)} WHERE run = ?", *fields.values(), run.key)
+
+
+def folders() -> list[str]:
+    return [folder for (folder,) in rows("SELECT folder FROM walks WHERE folder IS NOT NULL")]
 
 
 def release_other_folders(run: Run) -> list[str]:
@@ -61,8 +65,8 @@ def waiting(run: Run, number: int | None = None) -> dict[int, str | None]:
 
 
 def send_to_back(run: Run, number: int) -> None:
-    sql = "UPDATE queue SET place = (SELECT max(place) + 1 FROM queue WHERE run = ?1) WHERE run = ?1 AND trial = ?2"
-    change(sql, run.key, number)
+    sql = "UPDATE queue SET place = (SELECT max(place) + 1 FROM queue WHERE run = ?) WHERE run = ? AND trial = ?"
+    change(sql, run.key, run.key, number)
 
 
 def reopen(run: Run, number: int, slip: str | None) -> None:
@@ -78,7 +82,11 @@ def finish(run: Run, numbers: Sequence[int]) -> None:
         keys = [(run.key, number) for number in numbers]
         done = db.executemany("DELETE FROM queue WHERE run = ? AND trial = ?", keys).rowcount
         change("UPDATE walks SET waiting = waiting - ? WHERE run = ?", done, run.key)
-        change("DELETE FROM drafts WHERE run = ?1 AND trial NOT IN (SELECT trial FROM queue WHERE run = ?1)", run.key)
+        change(
+            "DELETE FROM drafts WHERE run = ? AND trial NOT IN (SELECT trial FROM queue WHERE run = ?)",
+            run.key,
+            run.key,
+        )
 
 
 def keep_draft(run: Run, number: int, box: str, content: bytes) -> None:

@@ -1,11 +1,21 @@
 """The opening of a run's report: its line, what was tested, and the scorecard."""
 
-from workbench.i18n import _
+from workbench.i18n import N_, _
 from workbench.model.run import Origin
 from workbench.reports.document.blocks import Block, Bullets, Cell, Heading, Paragraph, Table, badge, when
 from workbench.reports.document.experiments import conclusions, named
 from workbench.reports.report import RowReport, RunReport
 from workbench.reports.scorecard import some_of, task_sentence
+
+_HASHED = {
+    "skill": N_("skill"),
+    "cases": N_("cases"),
+    "fixtures": N_("fixtures"),
+    "holdout": N_("holdout"),
+    "scorecard": N_("scorecard"),
+    "configuration": N_("configuration"),
+    "records": N_("records"),
+}
 
 
 def opening(run: RunReport) -> list[Block]:
@@ -45,7 +55,10 @@ def what_was_tested(run: RunReport) -> list[Block]:
         ]
     if len(run.conditions) > 1 and not run.damage:
         rows.append((_("Smallest difference that matters (points)"), settings["smallest_difference_pp"]))
-    rows += [(_("Hash: {part}").format(part=part), digest[:16]) for part, digest in run.hashes.items()]
+    rows += [
+        (_("Hash: {part}").format(part=_(_HASHED.get(part, "")) or part), digest[:16])
+        for part, digest in run.hashes.items()
+    ]
     shown = [
         (name, f"{value:g}" if isinstance(value, float) else str(value)) for name, value in rows if value is not None
     ]

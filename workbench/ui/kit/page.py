@@ -99,7 +99,10 @@ class Page(Screen[None]):
             if number == self._job:
                 shown += 1
                 seconds = int(time.monotonic() - started)
-                self.tell(f"{SPINNER[shown % len(SPINNER)]} {_('Working…')}" + (f" {seconds} s" if seconds else ""))
+                self.tell(
+                    f"{SPINNER[shown % len(SPINNER)]} {_('Working…')}"
+                    + (f" {seconds // 60}:{seconds % 60:02}" if seconds else "")
+                )
         error = task.exception()
         if error and not isinstance(error, Problem):
             raise error
