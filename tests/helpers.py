@@ -76,6 +76,7 @@ class User:
         """Wait for text, however it is wrapped, and return the screen."""
         for _ in range(500):
             if " ".join(text.split()) in " ".join(self.screen.replace("│", " ").split()):
+                await self.pilot.pause()  # new text is drawn a moment before it is laid out
                 return self.screen
             await self.pilot.pause(0.02)
         raise AssertionError(f"{text!r} is not on this screen:\n{self.screen}")

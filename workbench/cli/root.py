@@ -49,6 +49,9 @@ class Root(click.Group):
         command: click.Command = getattr(import_module(f"workbench.cli.{COMMANDS[cmd_name]}"), f"{cmd_name}_command")
         return translated(command)
 
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        click.Group.format_options(translated(self), ctx, formatter)
+
     def format_help_text(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         click.Group.format_help_text(translated(self), ctx, formatter)
 

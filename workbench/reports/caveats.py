@@ -112,7 +112,7 @@ def not_tested(record: Record, card: ScorecardReport) -> list[str]:
     cases = record.cases.values()
     kinds = {case.kind for case in cases}
     if kinds != {Kind.NORMAL} and (missing := [kind.value for kind in CORE_KINDS if kind not in kinds]):
-        said.append(_("Kinds of case that the suite lacks: {kinds}.").format(kinds=", ".join(missing)))
+        said.append(_("Kinds of case that the suite lacks: {kinds}.").format(kinds=_(", ").join(missing)))
     covered = {rule for case in cases for rule in case.rules}
     said += [
         _('No case covers the rule "{rule}"').format(rule=r.text) for r in record.suite.rules if r.id not in covered

@@ -68,7 +68,7 @@ def by_case(run: RunReport) -> list[Block]:
         return [marks, Bar(f"{passed}/{len(verdicts)}", passed / len(verdicts), interval), percent_range(interval)]
 
     several = len(undamaged(run)) > 1
-    head = [_("Case"), *([_("Condition")] if several else []), _("Repeats"), _("Passed"), _("95% interval")]
+    head = [_("Case"), *([_("Condition")] if several else []), _("Each repeat"), _("Passed"), _("95% interval")]
     rows = [
         [c.id, *([c.condition] if several else []), *cells(tuple(c.verdicts), c.passed, c.interval, c.unstable)]
         for c in run.cases

@@ -131,7 +131,7 @@ class RowPage(Page):
         parts = [
             (_("Meaning"), _(row.meaning)),
             (_("To check"), scorecards.how_to_check(row, self._run)),
-            (_("Evidence"), _(row.evidence)),
+            (_("What counts"), _(row.evidence)),
         ]
         if self._row == "references" and self._sheet.markers:
             text = _(
