@@ -47,10 +47,12 @@ def test_a_pipe_that_is_written_to_is_read():
 
 
 @on_linux
-def test_a_folder_whose_name_is_not_text_is_refused(tmp_path):
+def test_a_folder_whose_name_is_not_text_is_refused(tmp_path, monkeypatch):
     folder = tmp_path / "caf\udce9"
-    assert "Rename it" in refused("start", write(folder / "s.json", [CASE]), "--name", "r", "--client", "codex")
-    assert "Rename it" in refused("check", make_skill(folder))
+    suite, skill = write(folder / "s.json", [CASE]), make_skill(folder)
+    monkeypatch.chdir(folder)
+    assert "Rename it" in refused("start", suite.name, "--name", "r", "--client", "codex")
+    assert "Rename it" in refused("check", skill.name)
 
 
 @pytest.mark.parametrize("log", ["a\0", "a" * 5000])
