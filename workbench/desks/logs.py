@@ -45,7 +45,9 @@ def timeline(evidence: Evidence) -> list[tuple[Status, str]]:
         for read in evidence.reads or ()
         if read not in in_calls
     ]
-    return [(status, text) for _place, status, text in sorted(steps, key=lambda step: step[0])]
+    # Paths in the working folder are shortened, so that one from elsewhere stands out.
+    inside = f"{evidence.folder}/" if evidence.folder and len(evidence.folder) > 1 else "./"
+    return [(status, text.replace(inside, "./")) for _place, status, text in sorted(steps, key=lambda step: step[0])]
 
 
 def _call(call: ToolCall) -> str:
@@ -64,4 +66,4 @@ def gaps(evidence: Evidence) -> str | None:
 
 
 def origin(evidence: Evidence) -> str:
-    return " · ".join(filter(None, [evidence.source, evidence.client_version, *evidence.models]))
+    return " · ".join(filter(None, [evidence.source, evidence.client_version, *evidence.models, evidence.folder]))

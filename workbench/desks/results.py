@@ -124,7 +124,7 @@ def detail(run: Run, trial: Trial) -> Detail:
         prompt=frozen.prompt(run, trial.case).text,
         history=[*(text for _kind, text in later_attempts(result.attempts)), *filter(None, [result.excluded]), *notes],
         advice=advice(report.gate, result.grade) if report.gate else None,
-        evidence=replace(material.evidence, response=None) if material else None,
+        evidence=replace(material.evidence, response=None, folder=material.stage.folder) if material else None,
         needs_final=bool(rival_answers(run, trial)),
         files=list(material.files) if material else (),
     )

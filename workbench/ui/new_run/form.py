@@ -88,7 +88,7 @@ def option_fields(values: dict[str, str]) -> list[Field]:
         Field(_("Calling the skill"), choice("invoke", calls, values["invoke"])),
         typed("retries", _("Retries")),
         typed("time_limit", _("Time limit"), _("seconds for each trial; none if blank")),
-        typed("smallest", _("Points that matter"), _("in an experiment, the least gain worth having: 10")),
+        typed("smallest", _("Points that matter"), _("the least gain worth having; 10 if blank")),
         typed("seed", _("Seed"), _("fixes the order of trials; random if blank")),
         path_field("template", _("Scorecard"), _("your own template, if you have one"), value=values["template"]),
     ]

@@ -1,10 +1,8 @@
 """A run's results: its line, then cases, scorecard or findings."""
 
-import re
 from collections.abc import Iterable
 from functools import partial
 
-from rich.text import Text
 from textual.app import ComposeResult
 from textual.binding import Binding
 from textual.containers import Horizontal
@@ -14,15 +12,15 @@ from workbench.desks import results
 from workbench.desks.results import Overview
 from workbench.i18n import _
 from workbench.model.run import Run
-from workbench.model.status import Status
 from workbench.reports.document.experiments import conclusions
 from workbench.reports.document.outline import findings
 from workbench.ui.kit.blocks import renderables
 from workbench.ui.kit.button import Button
 from workbench.ui.kit.page import Page
 from workbench.ui.kit.reader import Reader
-from workbench.ui.kit.text import COLOURS, Words, plain, progress_bar
+from workbench.ui.kit.text import progress_bar
 from workbench.ui.results.cases import CasesView
+from workbench.ui.results.headline import Headline
 from workbench.ui.results.scorecard import ScorecardView
 from workbench.ui.routes import walk_page
 
@@ -66,7 +64,7 @@ class ResultsPage(Page):
         )
 
     def body(self) -> ComposeResult:
-        yield Words(id="line")
+        yield Headline(id="line")
         tabs = {"cases": _("Cases"), "scorecard": _("Scorecard"), "findings": _("Findings")}
         yield Horizontal(
             *(
@@ -106,13 +104,11 @@ class ResultsPage(Page):
         self.query("#tabs, ContentSwitcher").set(display=report is not None)
         if report is None or overview.sheet is None:
             text = _("Results stay hidden until every trial is recorded and reviewed, so that they sway nobody.")
-            self.words("line").show(f"\n{text}")
+            self.query_one(Headline).show_line("", f"\n{text}")
             self.query_one("#resume" if overview.waiting else "#review").focus()
             return
-        line = plain("\n".join(said), "bold") if (said := conclusions(report)) else _coloured(report.headline)
-        self.words("line").show(
-            Text("\n").join([line, plain(overview.summary)] if overview.summary and not said else [line])
-        )
+        said = conclusions(report)
+        self.query_one(Headline).show_line("" if said else report.headline, "\n".join(said) or overview.summary)
         self.query_one(CasesView).show(report)
         self.query_one(ScorecardView).show(overview.sheet)
         self.query_one("#findings", Reader).show(lambda: renderables(findings(report)))
@@ -164,11 +160,3 @@ class ResultsPage(Page):
         from workbench.ui.results.more import entries
 
         self.menu(self.run.name, entries(self))
-
-
-def _coloured(headline: str) -> Text:
-    # No-break spaces keep each row beside its status.
-    text = plain(re.sub(r" (?=/)|(?<!/) (?![^(]*\))", "\N{NO-BREAK SPACE}", headline))
-    for status in Status:
-        text.highlight_words([status.word], f"bold {COLOURS[status]}")
-    return text
