@@ -64,3 +64,13 @@ def test_runs_of_one_target_and_skill_gather_into_one_scorecard(tmp_path):
         (["one", "two"], "FAIL"),
         (["three"], "PASS"),
     ]
+
+
+def test_a_very_long_path_in_a_reason_does_not_give_the_users_name_away(tmp_path):
+    start(tmp_path, CASES[:1], "--skill", make_skill(tmp_path))
+    log = write(
+        tmp_path / "l.txt", f"/home/kimberly/{'x' * 162}/adder/references/rules.md".replace("/home", "/mnt/c/Users")
+    )
+    [trial] = record(tmp_path, [{"case": "a", "response": RIGHT, "log": str(log)}])["trials"]
+    assert "rules.md" in trial["why"]
+    assert "kimberly" not in run("report", "r")

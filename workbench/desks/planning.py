@@ -144,6 +144,8 @@ def _settled(settings: Settings, plan: Plan, *, leaves_cases_out: bool) -> Setti
 
 def _absolute(folder: str) -> str:
     """It may be another machine's, so a path that is absolute on any platform is kept as typed."""
+    if os.name != "nt" and os.path.isdir(os.path.expanduser(folder)):
+        return os.path.realpath(os.path.expanduser(folder))  # as a client that is started there sees it
     whole = PureWindowsPath(folder).is_absolute() or folder.startswith("/")
     return folder if whole else os.path.abspath(os.path.expanduser(folder))
 

@@ -1,5 +1,6 @@
 """Making checks. Equal ones are shared, since a batch holds thousands."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 
@@ -12,7 +13,15 @@ _WORST_FIRST = (Status.FAIL, Status.BLOCKED, Status.UNVERIFIED, Status.PASS, Sta
 
 
 def reason(why: Why, *args: str) -> Reason:
-    return Reason(why, tuple(arg if len(arg) <= _LONGEST_ARGUMENT else "…" + arg[-_LONGEST_ARGUMENT:] for arg in args))
+    return Reason(why, tuple(map(_shortened, args)))
+
+
+def _shortened(argument: str) -> str:
+    """Whole words from its start, or its last name: a cut through a home path or a key would get past the masking."""
+    if len(argument) <= _LONGEST_ARGUMENT:
+        return argument
+    start, name = argument[:_LONGEST_ARGUMENT].rpartition(" ")[0], re.split(r"[/\\]", argument)[-1]
+    return f"{start} …" if start else f"…/{name}" if len(name) <= _LONGEST_ARGUMENT else "…"
 
 
 @lru_cache(maxsize=256)

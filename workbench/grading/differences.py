@@ -5,7 +5,7 @@ from itertools import islice, zip_longest
 
 from workbench.grading.copying import tidy_lines, trimmed
 from workbench.grading.gold_text import demand_label
-from workbench.grading.json_answer import JsonAnswers, wants_json
+from workbench.grading.json_answer import JsonAnswers
 from workbench.grading.json_equality import Equality, place
 from workbench.grading.json_search import search
 from workbench.grading.json_values import Json, readings, written
@@ -13,6 +13,7 @@ from workbench.grading.patterns import CannotJudge, Patterns
 from workbench.grading.phrases import Wording, demands
 from workbench.grading.text_answer import check_text
 from workbench.i18n import _
+from workbench.model.asks import wants_json
 from workbench.model.evidence import Evidence
 from workbench.model.grade import Difference
 from workbench.model.reasons import Why

@@ -14,7 +14,7 @@ from workbench.grading.prose_numbers import is_qualified, may_spell
 from workbench.model.evidence import Evidence, Fidelity
 from workbench.model.reasons import Why
 from workbench.model.status import Check, Status
-from workbench.model.suite import Case, Gold
+from workbench.model.suite import Case
 
 _SCHEMA_TYPES: dict[str, type] = {
     "object": dict,
@@ -26,10 +26,6 @@ _SCHEMA_TYPES: dict[str, type] = {
     "string": str,
 }
 _FENCED = re.compile(r"```[\w-]*+[^\S\n]*+\n(.*)```", re.DOTALL)
-
-
-def wants_json(gold: Gold) -> bool:
-    return gold.json is not None or gold.schema is not None
 
 
 class JsonAnswers:

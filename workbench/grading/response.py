@@ -5,11 +5,12 @@ import zlib
 from workbench.grading.checks import RIGHT, unverified, worst
 from workbench.grading.contract import ONE_JSON, check_contract
 from workbench.grading.copying import trimmed
-from workbench.grading.json_answer import JsonAnswers, wants_json
+from workbench.grading.json_answer import JsonAnswers
 from workbench.grading.json_search import search
 from workbench.grading.json_values import Json, identity, is_verbatim, readings
 from workbench.grading.phrases import Wording, demands, folded
 from workbench.grading.text_answer import check_text
+from workbench.model.asks import has_answer, wants_json
 from workbench.model.evidence import Evidence, Fidelity
 from workbench.model.reasons import Why
 from workbench.model.status import Check, CheckName
@@ -25,7 +26,7 @@ def check_response(case: Case, evidence: Evidence, final: str | None) -> dict[Ch
     if not trimmed(response):
         if wants_json(gold):
             checks[CheckName.CONTRACT] = unverified(Why.NO_FINAL_ANSWER)
-        if checks or has_demands or gold.text is not None:
+        if has_answer(gold):
             checks[CheckName.ANSWER] = unverified(Why.NO_FINAL_ANSWER)
         return checks
     if (

@@ -20,4 +20,3 @@ class TrialRecord(Value, frozen=True):
     seconds: float | None = None
     credits: float | None = None
     repair_minutes: float | None = None
-    evidence_path: str | None = None

@@ -17,7 +17,6 @@ from workbench.suites.shapes import Fault, problem_at
 
 _SHEETS = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".ods")
 _DATA = (".yaml", ".yml", ".json", ".jsonl")
-SUITE_SUFFIXES = (*_DATA, *_SHEETS, ".txt")
 _STARTS_AS_DATA = re.compile(r"(?:\s++|#[^\n]*+)*+(?:[\[{]|-[-\s]|[a-z_]+:\s)")
 
 

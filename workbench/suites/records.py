@@ -20,7 +20,7 @@ _AMOUNTS = ("wall_seconds", "ai_credits", "human_fix_minutes")
 _STAGES = ("skill_available", "skill_loaded", "skill_followed")
 _COLUMNS = {
     name.replace("_", ""): name
-    for name in (*_REQUIRED, *_AMOUNTS, *_STAGES, "attempt_id", "client_version", "model_id", "evidence_path")
+    for name in (*_REQUIRED, *_AMOUNTS, *_STAGES, "attempt_id", "client_version", "model_id")
 }
 _VERDICTS = {verdict.value: verdict for verdict in Verdict} | {"passed": Verdict.PASS, "failed": Verdict.FAIL}
 _MISSING = ("", "_", "–", "—", "?", "na", "n/a", "#n/a", "nan", "null", "none", "unknown", "不明")
@@ -51,7 +51,6 @@ def read_records(path: Path) -> list[TrialRecord]:
         *(sheet.read(name, _text) for name in ("client_version", "model_id")),
         *(sheet.read(name, _stage) for name in _STAGES),
         *(sheet.read(name, lambda cell: _amount(cell, mark)) for name in _AMOUNTS),
-        sheet.read("evidence_path", _text),
     )
     return [TrialRecord(*values) for values in zip(*columns, strict=True)]
 
