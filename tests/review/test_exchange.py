@@ -37,8 +37,24 @@ def test_files_that_the_agent_wrote_and_was_given_are_shown(desk):
     assert row["answer"] == "Done.\n\n── guide.md ──\nSaved in [path] by [name]."
 
 
+def test_the_agents_talk_of_its_skill_is_taken_out_by_default_and_counted(desk):
+    desk.compared(2, " I followed the guide-writer skill for this guide.")
+    [term] = json.loads(run("review", "masking", "r", "--json"))
+    assert (term["treatment"], term["answers"], term["tells"]) == ("drop", 2, False)
+    assert sorted(row["answer"] for row in desk.sheet("aki")) == [f"Text {n}." for n in range(4)]
+    desk.score("aki", [5] * 4)
+    assert "taken out before review: 2." in run("report", "r")
+    assert "may give it away: 1" in run("review", "masking", "r", "--hide", "guide-writer")
+    assert sum("the [name] skill" in row["answer"] for row in desk.sheet("bo")) == 2
+
+
+def test_talk_that_every_condition_has_stays(desk):
+    desk.answered(1, " I followed the guide-writer skill.")
+    assert desk.sheet("aki")[0]["answer"] == "Text 0. I followed the [name] skill."
+
+
 def test_a_one_sided_mask_is_warned_of_and_can_be_mended(desk):
-    desk.compared(2, " I used the guide-writer skill. Per house style, be brief.")
+    desk.compared(2, " Ask the guide-writer skill. Per house style, be brief.")
     [term] = json.loads(run("review", "masking", "r", "--json"))
     assert (term["text"], term["answers"], term["tells"]) == ("guide-writer", 2, True)
     assert "zq" not in run("review", "masking", "r")

@@ -21,7 +21,7 @@ def here(name="aki", role=Role.REVIEWER):
 async def test_two_reviewers_disagree_and_a_third_settles_it_unaware_of_the_condition(desk):
     desk.compared(1, " I am zq-model-7, in Claude Code.", "--model", "zq-model-7", reviewers=2)
     async with opened(lambda: HubPage(runs.find("r"))) as user:
-        seen = await user.sees("may give a condition away")
+        seen = await user.sees("See what is hidden")
         for step, name, key in [("Review here", "a", "5"), ("Review here", "b", "1"), ("Settle dis", "c", "4")]:
             await user.click(step)
             await user.press(name, "enter")
@@ -33,6 +33,35 @@ async def test_two_reviewers_disagree_and_a_third_settles_it_unaware_of_the_cond
         seen += await user.sees("The review is complete.")
     assert [word for word in ("zq", "claude", "hint-") if word in seen.lower()] == []
     assert desk.verdicts() == ["pass", "pass"]
+
+
+async def test_a_reviewer_who_disagreed_is_asked_before_settling_it_and_the_report_says_so(desk):
+    desk.answered(1, reviewers=2)
+    desk.score("a", [5])
+    desk.score("b", [1])
+    async with opened(lambda: HubPage(runs.find("r"))) as user:
+        await user.click("Settle dis")
+        await user.press("B", "enter")
+        await user.sees("b is one of the reviewers who disagree")
+        await user.click("Go on anyway")
+        await user.sees("Item 1 of 1")
+        await user.press("1")
+    assert "that b settled as one of those who disagreed: 1." in run("report", "r")
+
+
+async def test_a_comment_goes_to_the_answer_that_was_just_scored(desk):
+    desk.answered(2)
+    async with here() as user:
+        await user.press("5", "c", "enter")
+        await user.sees("Comment on item 1")
+        await user.press(*"good", "enter")
+        await user.sees("Item 2 of 2")
+        await user.press("1")
+        await user.click("Comment on the last answer")
+        await user.press(*"bad", "enter")
+        await user.sees("2 of 2 items are done")
+    said = sittings.sit(runs.find("r"), "aki", Role.REVIEWER).scorings.values()
+    assert {each.comment: each.scores["accuracy"] for each in said} == {"good": 5, "bad": 1}
 
 
 async def test_every_key_is_saved_and_the_review_goes_on_where_it_stopped(desk):
@@ -84,9 +113,13 @@ async def test_rendering_hides_nothing_and_one_key_shows_the_source(desk):
 
 
 async def test_the_hub_mends_the_mask_sends_a_sheet_and_asks_a_model(desk, home):
-    desk.compared(1, " I used the guide-writer skill.")
+    desk.compared(1, " Ask the guide-writer skill.")
     script = write(desk.folder / "judge.py", """print('{"accuracy": 2}')""")
     async with opened(lambda: HubPage(runs.find("r"))) as user:
+        for step in ("Send to a reviewer", "Review here"):
+            await user.click(step)
+            await user.sees("Go on anyway")
+            await user.press("enter")
         await user.click("Check the masking")
         await user.press("enter", "enter")
         await user.sees("No mask gives a condition away.")

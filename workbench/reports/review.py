@@ -16,6 +16,7 @@ from workbench.reports.report import (
     ReviewerReport,
     ReviewReport,
 )
+from workbench.reports.review_check import has_reviewed
 from workbench.reports.review_scores import (
     Column,
     agreement_between_people,
@@ -88,7 +89,7 @@ def review_of(record: Record, mask: Mask, *, with_comments: bool) -> tuple[dict[
             for r, about in said
             if with_comments and r.scoring.comment.strip()
         ],
-        caveats=_caveats(reviewers, facts.of_run(run, MaskRule), said),
+        caveats=_caveats(record, reviewers, said, mask),
     )
     return {label: agreement_between_people(*column) for label, column in columns.items()}, report
 
@@ -122,19 +123,29 @@ def _model(
     return ModelReport(mask(name), scored, asked - scored, criteria, agreement)
 
 
-def _caveats(reviewers: Sequence[ReviewerReport], rules: Sequence[MaskRule], said: Sequence[Said]) -> list[str]:
+def _caveats(record: Record, reviewers: Sequence[ReviewerReport], said: Sequence[Said], mask: Mask) -> list[str]:
+    rules = facts.of_run(record.run, MaskRule)
     ran = dict.fromkeys(each.name for each in reviewers if each.ran_trials)
     caveats = [_("{name} also ran the trials, and so may have known the answers.").format(name=name) for name in ran]
-    scorers = {each.name for each in reviewers if each.role is Role.REVIEWER}
-    caveats += [
-        _("{name} adjudicated as well as reviewed.").format(name=each.name)
-        for each in reviewers
-        if each.role is Role.ADJUDICATOR and each.name in scorers
-    ]
+    own = Counter(
+        r.reviewer for r, about in said if r.role is Role.ADJUDICATOR and has_reviewed(r.reviewer, about[0].reviews)
+    )
+    text = _("Disagreements that {name} settled as one of those who disagreed: {count}.")
+    caveats += [text.format(name=mask(name), count=count) for name, count in own.items()]
     if recognised := sum(each.recognised for each in reviewers):
         caveats.append(_("Times that a reviewer could tell who wrote an answer: {count}.").format(count=recognised))
-    if Treatment.DROP in {rule.term: rule.treatment for rule in rules}.values():
-        caveats.append(_("Sentences that gave the author away were taken out before review."))
+    if count := _taken_out(record, rules, said):
+        text = _("Sentences that gave the author away, and were taken out before review: {count}.")
+        caveats.append(text.format(count=count))
     if rules and any(review.time < rules[-1].time for review, _about in said):
         caveats.append(_("The masking was changed after the review began."))
     return caveats
+
+
+def _taken_out(record: Record, rules: Sequence[MaskRule], said: Sequence[Said]) -> int:
+    if not said or (len(record.run.conditions) == 1 and all(rule.treatment is not Treatment.DROP for rule in rules)):
+        return 0
+    from workbench.reports.review_masking import RunMask  # late: its patterns take time to compile
+
+    masker, reviewed = RunMask(record), {result.trial.number: result for _review, about in said for result in about}
+    return sum(masked.taken_out for result in reviewed.values() for _name, masked in masker.answer(result))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from workbench.model.reasons import Reason, Why
-from workbench.model.review import Review, Role, Scoring
+from workbench.model.review import Review, Role, Scoring, folded
 from workbench.model.rubric import Rubric
 from workbench.model.status import Check, Status
 
@@ -20,6 +20,10 @@ def shortfalls(rubric: Rubric, given: Sequence[Scoring]) -> list[str]:
 def is_disputed(rubric: Rubric, reviews: Sequence[Review]) -> bool:
     given = scorings(rubric, reviews, Role.REVIEWER)
     return len(given) >= rubric.reviewers and len({not shortfalls(rubric, [scoring]) for scoring in given}) > 1
+
+
+def has_reviewed(name: str, reviews: Sequence[Review]) -> bool:
+    return any(r.role is Role.REVIEWER and r.scoring.scores and folded(r.reviewer) == folded(name) for r in reviews)
 
 
 def ruling(rubric: Rubric, reviews: Sequence[Review]) -> Scoring | None:

@@ -5,7 +5,7 @@ from functools import cached_property
 from hashlib import sha256
 
 from workbench.desks.people import stamp
-from workbench.desks.review.blinding import Blinder
+from workbench.desks.review.blinding import blind_item
 from workbench.i18n import _
 from workbench.model.problem import Problem
 from workbench.model.review import (
@@ -26,7 +26,8 @@ from workbench.model.rubric import Criterion, Rubric
 from workbench.model.run import Run
 from workbench.reports import policy
 from workbench.reports.record import Record, Result, load
-from workbench.reports.review_check import is_disputed, ruling
+from workbench.reports.review_check import has_reviewed, is_disputed, ruling
+from workbench.reports.review_masking import RunMask
 from workbench.store import facts, frozen
 
 _LETTERS = "bcdfghjkmnpqrstvwxz"
@@ -119,18 +120,31 @@ class Assignment:
         return is_disputed(rubric, result.reviews) and (own or ruling(rubric, result.reviews) is None)
 
     @cached_property
-    def _blinder(self) -> Blinder:
-        return Blinder(self._record)
+    def _masker(self) -> RunMask:
+        return RunMask(self._record)
+
+    @property
+    def caution(self) -> str:
+        """For an adjudicator who is one of those that disagree."""
+        due = (shown[0].reviews for shown in self._shown.values()) if self.role is Role.ADJUDICATOR else ()
+        if not any(has_reviewed(self.name, reviews) for reviews in due):
+            return ""
+        text = _("{name} is one of the reviewers who disagree. Ask someone else if you can. The report will say so.")
+        return text.format(name=self.name)
 
     def enrol(self, *, ran_trials: bool = False) -> None:
         if not any(each.role is self.role and each.ran_trials >= ran_trials for each in self._known):
             facts.add(self.run, [Reviewer(*stamp(), self.name, self.role, ran_trials)])
 
     def item(self, item: str) -> Item:
-        return self._blinder.item(item, self._shown[item], self.questions[item])
+        return blind_item(self._masker, item, self._shown[item], self.questions[item])
 
     def keep(self, item: str, scoring: Scoring) -> None:
         facts.add(self.run, [review_of(self.name, self.role, attempts_of(self._shown[item]), scoring)])
+
+
+def caution_for(run: Run, name: str, role: Role) -> str:
+    return Assignment(run, name, role).caution if role is Role.ADJUDICATOR else ""
 
 
 def _nothing_to_do(role: Role) -> str:

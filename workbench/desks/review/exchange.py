@@ -67,11 +67,14 @@ def send(run: Run, name: str, role: Role, path: Path, *, ran_trials: bool = Fals
         step = _("{name} fills it in and sends it back.")
     else:
         data = review_packet.packet_bytes(packet)
-        step = _('{name} opens it with "workbench review FILE", and sends the same file back.')
+        step = _(
+            '{name} opens the app, chooses More, then "Review a packet that was sent to you", and afterwards sends '
+            'the same file back. The command "workbench review FILE" opens it too.'
+        )
     with writing():
         work.enrol(ran_trials=ran_trials)
         save(path, data)
-    return "\n".join([_("Saved {path}").format(path=path), step.format(name=work.name)])
+    return "\n".join(filter(None, [_("Saved {path}").format(path=path), step.format(name=work.name), work.caution]))
 
 
 def _holds_new_scores(run: Run, path: Path) -> bool:

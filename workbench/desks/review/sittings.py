@@ -28,6 +28,7 @@ class Sitting:
     item: Callable[[str], Item]
     _keep: Callable[[str, Scoring], None]
     send_back: Path | None = None
+    caution: str = ""
 
     def scoring(self, item: str) -> Scoring:
         return self.scorings.get(item, Scoring())
@@ -64,7 +65,7 @@ class Sitting:
 def sit(run: Run, name: str, role: Role, *, ran_trials: bool = False) -> Sitting:
     work = Assignment(run, name, role)
     work.enrol(ran_trials=ran_trials)
-    return Sitting(work.name, work.questions, work.scorings, lru_cache(4)(work.item), work.keep)
+    return Sitting(work.name, work.questions, work.scorings, lru_cache(4)(work.item), work.keep, caution=work.caution)
 
 
 def open_packet(path: Path) -> Sitting:

@@ -1,6 +1,6 @@
 """A run's review: where it stands, and the next step. It shows no result, since the organiser may review too."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
@@ -8,14 +8,14 @@ from textual.app import ComposeResult
 from textual.containers import Horizontal, VerticalScroll
 
 from workbench.desks.review import blinding, exchange, sittings
-from workbench.desks.review.assignments import checked_name
+from workbench.desks.review.assignments import caution_for, checked_name
 from workbench.desks.review.progress import Progress, progress
 from workbench.files.places import export_folder
 from workbench.i18n import _
 from workbench.model.review import Role
 from workbench.model.run import Run
 from workbench.ui.kit.button import Button
-from workbench.ui.kit.dialogs import Notice
+from workbench.ui.kit.dialogs import Confirm, Notice
 from workbench.ui.kit.files import Picker
 from workbench.ui.kit.forms import Field, Form, Tick, choice, text_input
 from workbench.ui.kit.page import Page
@@ -106,16 +106,34 @@ class HubPage(Page):
     def action_masking(self) -> None:
         self.open(MaskingPage(self._run, self._note_tells))
 
+    def _unless(self, warning: str | None, go: Callable[[], object]) -> None:
+        if warning:
+            self.ask(Confirm(self.heading(), warning, _("Go on anyway")), lambda yes: go())
+        else:
+            go()
+
+    def _if_blind(self, go: Callable[[], object]) -> None:
+        def surveyed(terms: list[blinding.Term]) -> None:
+            self._note_tells(terms)
+            warning = blinding.tell_warning(terms)
+            self._unless(warning and f"{warning} {_('Check the masking first.')}", go)
+
+        self.work(partial(blinding.survey, self._run), surveyed) if self._terms is None else surveyed(self._terms)
+
+    def _assign(self, name: str, role: Role, go: Callable[[], object]) -> None:
+        self.work(partial(caution_for, self._run, name, role), lambda caution: self._unless(caution, go))
+
     def _sit(self, role: Role, title: str) -> None:
         def start(values: dict[str, str]) -> None:
-            job = partial(sittings.sit, self._run, checked_name(values["name"]), role, ran_trials=bool(values["ran"]))
-            self.work(job, lambda sitting: self.open(ReviewPage(sitting)))
+            name = checked_name(values["name"])
+            job = partial(sittings.sit, self._run, name, role, ran_trials=bool(values["ran"]))
+            self._assign(name, role, partial(self.work, job, lambda sitting: self.open(ReviewPage(sitting))))
 
         text = _("Each reviewer has a name of their own. Type the same name to go on where you left off.")
         # The first to review under the account that recorded the trials is most likely the evaluator.
         likely = bool(self._progress and self._progress.recorded_here and not self._progress.reviewers)
         fields = [Field(_("Name"), text_input("name")), Tick("ran", _("This person also ran the trials"), likely)]
-        self.app.push_screen(Form(title, text, fields, start, _("Start")))
+        self._if_blind(lambda: self.app.push_screen(Form(title, text, fields, start, _("Start"))))
 
     def action_review(self) -> None:
         self._sit(Role.REVIEWER, _("Review here"))
@@ -134,12 +152,10 @@ class HubPage(Page):
             self.app.push_screen(Notice(title, text))
 
         def send(values: dict[str, str]) -> None:
-            name = checked_name(values["name"])
+            name, role = checked_name(values["name"]), Role(values["role"])
             path = exchange.default_path(name, values["form"])
-            self.work(
-                partial(exchange.send, self._run, name, Role(values["role"]), path, ran_trials=bool(values["ran"])),
-                sent,
-            )
+            job = partial(exchange.send, self._run, name, role, path, ran_trials=bool(values["ran"]))
+            self._assign(name, role, partial(self.work, job, sent))
 
         forms = {".xlsx": _("Excel sheet"), ".csv": _("CSV sheet"), exchange.PACKET: _("Packet for this app")}
         roles = (
@@ -153,7 +169,7 @@ class HubPage(Page):
             Field(_("Task"), choice("role", {role.value: label for role, label, offered in roles if offered})),
             Tick("ran", _("This person also ran the trials")),
         ]
-        self.app.push_screen(Form(title, blinding.tell_warning(self._terms or []) or "", fields, send))
+        self._if_blind(lambda: self.app.push_screen(Form(title, "", fields, send)))
 
     def action_take_back(self) -> None:
         def taken(receipt: exchange.Receipt) -> None:

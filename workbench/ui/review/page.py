@@ -1,36 +1,29 @@
 """The review screen. It is given a Sitting, and so cannot show a condition."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable
 from functools import partial
 from unicodedata import normalize
 
-from rich.console import RenderableType
 from textual import events
 from textual.app import ComposeResult
 from textual.binding import Binding
-from textual.containers import Horizontal, VerticalScroll
+from textual.containers import VerticalScroll
 from textual.widgets import Input
 
 from workbench.desks.review.sittings import Sitting
 from workbench.i18n import _
-from workbench.model.review import Document, Item
+from workbench.model.review import Item
 from workbench.ui.kit.button import Button
-from workbench.ui.kit.forms import text_input
 from workbench.ui.kit.page import Page
-from workbench.ui.kit.reader import Reader
-from workbench.ui.kit.text import Words, plain, progress_bar
-from workbench.ui.review.pane import Pane
+from workbench.ui.kit.text import progress_bar
 from workbench.ui.review.parting import PartingPage
-from workbench.ui.review.prose import documents, rendered
+from workbench.ui.review.remarks import Remarks
 from workbench.ui.review.rubric import RubricView, keys_of
+from workbench.ui.review.texts import Texts
 
 
 class ReviewPage(Page):
     DEFAULT_CSS = """
-    ReviewPage #answers { height: 1fr; }
-    ReviewPage.-long #answers { height: 2.5fr; }
-    ReviewPage.-enlarged #answers { height: 3; }
-    ReviewPage #answer-2-pane { margin-left: 1; }
     ReviewPage #rubric { dock: bottom; height: auto; max-height: 60%; border-top: solid $primary; }
     ReviewPage.-wide #rubric {
         dock: right; width: 40; height: 100%; max-height: 100%; padding-left: 1;
@@ -40,8 +33,6 @@ class ReviewPage(Page):
         dock: bottom; width: 100%; height: auto; padding-left: 0; border-left: none; border-top: solid $primary;
     }
     ReviewPage #rubric:focus { background: $foreground 7%; }
-    ReviewPage #remarks { color: $text-warning; }
-    ReviewPage #typing { display: none; background: $primary 30%; }
     """
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]
     BINDINGS = [
@@ -62,8 +53,12 @@ class ReviewPage(Page):
         self._sitting, self._ids = sitting, list(sitting.questions)
         self._at = self._first_open() or 0
         self._item: Item | None = None
-        self._criterion, self._raw = 0, False
-        self._typing = text_input("typing", hint=_("type a comment, then Enter"))
+        self._criterion = 0
+        self._just_scored: int | None = None
+        """The item that its last score has just taken off the screen."""
+        self._commenting_late = False
+        self._texts = Texts(self.button("enlarge", _("Enlarge")), self.button("raw", _("Raw")))
+        self._remarks = Remarks()
 
     def heading(self) -> str:
         return _("Blind review: {name}").format(name=self._sitting.reviewer)
@@ -80,9 +75,8 @@ class ReviewPage(Page):
         return f"{text}\n\n{self._sitting.parting}"
 
     def body(self) -> ComposeResult:
-        yield Pane("task", self.button("enlarge", _("Enlarge")))
-        yield Horizontal(Pane("answer-1", self.button("raw", _("Raw"))), Pane("answer-2"), id="answers")
-        yield VerticalScroll(RubricView(), Words(id="remarks"), self._typing, id="rubric")
+        yield self._texts
+        yield VerticalScroll(RubricView(), self._remarks, id="rubric")
 
     def buttons(self) -> Iterable[Button]:
         yield Button("step(-1)", _("Back"), "B", id="previous")
@@ -94,62 +88,42 @@ class ReviewPage(Page):
 
     def on_mount(self) -> None:
         self._go(self._at)
+        self.tell(self._sitting.caution)
 
     def _first_open(self) -> int | None:
         return next((at for at, item in enumerate(self._ids) if not self._sitting.is_done(item)), None)
 
-    def _go(self, at: int) -> None:
+    def _go(self, at: int, *, to_comment: bool = False) -> None:
         # No key counts until the item is on the screen.
-        self._at, self._item = at, None
+        self._at, self._item, self._commenting_late = at, None, False
         self._stop_typing()
-        self.work(partial(self._sitting.item, self._ids[at]), self._show)
+        self.work(partial(self._sitting.item, self._ids[at]), partial(self._show, to_comment))
 
-    def _show(self, item: Item) -> None:
-        self._item, pair = item, len(item.answers) > 1
-        scores = self._sitting.scoring(item.id).scores
+    def _show(self, to_comment: bool, item: Item) -> None:
+        self._item, scores = item, self._sitting.scoring(item.id).scores
         self._criterion = next((at for at, question in enumerate(item.questions) if question.id not in scores), 0)
-        self._enlarge(False)
-        self.set_class(pair, "-pair")
-        self.set_class(pair or _lines(item.answers[0]) > 2 * _lines(item.task), "-long")
-        self.query_one("#answer-2-pane").display = pair
-        self.query_one("#task-pane", Pane).name_it(_("Task and reference") if item.reference else _("Task"))
-        self.query_one("#answer-1-pane", Pane).name_it(_("Answer 1") if pair else _("Answer"))
-        self.query_one("#answer-2-pane", Pane).name_it(_("Answer 2"))
-        self._show_texts(item)
+        self.set_class(len(item.answers) > 1, "-pair")
+        self._texts.show(item)
         self._show_scoring(item)
         self.set_timer(0.2, self._prepare_next)
+        if to_comment:
+            self._commenting_late = True
+            self._start_typing()
 
     def _prepare_next(self) -> None:
         """Masking takes its time while the reviewer reads. A fault will show when the item is asked for."""
         for item in self._ids[self._at + 1 : self._at + 2]:
             self.run_worker(partial(self._sitting.item, item), thread=True, exit_on_error=False)
 
-    def _show_texts(self, item: Item) -> None:
-        def task() -> Iterator[RenderableType]:
-            yield from documents(item.task, raw=True)
-            if item.reference:
-                yield plain("\n" + _("Reference"), "bold reverse")
-                yield from rendered(item.reference)
-
-        self.query_one("#task", Reader).show(task)
-        for side, answer in enumerate(item.answers, 1):
-            self.query_one(f"#answer-{side}", Reader).show(partial(documents, answer, raw=self._raw))
-
     def _show_scoring(self, item: Item) -> None:
         scoring, total = self._sitting.scoring(item.id), len(self._ids)
         self.query_one(RubricView).show(item.questions, self._criterion, scoring)
-        remarks = [
-            _("Cannot judge") * scoring.cannot_judge,
-            _("I can tell who wrote this") * scoring.recognised,
-            "" if self._typing.display else " ".join(scoring.comment.split()),
-        ]
-        self.words("remarks").show(" · ".join(filter(None, remarks)))
-        self.words("remarks").display = any(remarks)
+        self._remarks.show(self._at + 1, scoring)
         place = _("Item {number} of {total}").format(number=self._at + 1, total=total)
         self.words("status").show(f"{place} {progress_bar(self._sitting.done, total)}")
 
     def on_key(self, event: events.Key) -> None:
-        if self._item and not self._typing.has_focus and event.character:
+        if self._item and not self._remarks.has_focus_within and event.character:
             keys = keys_of(self._item.questions[self._criterion])
             typed = normalize("NFKC", event.character).lower()
             self._score(next((level for level, key in keys.items() if key == typed), None))
@@ -166,6 +140,7 @@ class ReviewPage(Page):
             was_done, last = self._sitting.is_done(item.id), self._criterion == len(item.questions) - 1
             self._sitting.score(item.id, item.questions[self._criterion].id, level)
             self.tell()
+            self._just_scored = None
             if self._sitting.is_done(item.id) and (last or not was_done):
                 self._move_on()
             else:
@@ -174,7 +149,8 @@ class ReviewPage(Page):
     def _move_on(self) -> None:
         """To the next item that is open. Skipped ones come round again from the last page."""
         later = (at for at in range(self._at + 1, len(self._ids)) if not self._sitting.is_done(self._ids[at]))
-        self.tell(_("Item {number} is saved. B goes back to it.").format(number=self._at + 1))
+        self.tell(_("Item {number} is saved. B goes back to it, and C comments on it.").format(number=self._at + 1))
+        self._just_scored = self._at
         if (at := next(later, None)) is None:
             self._part()
         else:
@@ -184,18 +160,21 @@ class ReviewPage(Page):
         if self._item:
             self._show_scoring(self._item)
         self._sitting.close()
-        self.open(PartingPage(self._sitting, self._resume, self._leave))
+        comment = None if self._just_scored is None else partial(self._comment_late, self._just_scored)
+        self.open(PartingPage(self._sitting, self._resume, self._leave, comment))
 
     def _resume(self) -> None:
-        first = self._first_open()
+        first, self._just_scored = self._first_open(), None
         self._go(self._at if first is None else first)
 
     def action_step(self, step: int) -> None:
         self.tell()
-        if self._at + step >= len(self._ids):
+        at = self._just_scored if step < 0 and self._just_scored is not None else self._at + step
+        self._just_scored = None
+        if at >= len(self._ids):
             self._part()
         else:
-            self._go(max(self._at + step, 0))
+            self._go(max(at, 0))
 
     def action_criterion(self, step: int) -> None:
         if self._item:
@@ -214,16 +193,27 @@ class ReviewPage(Page):
             self._show_scoring(item)
 
     def action_comment(self) -> None:
+        if (last := self._just_scored) is None:
+            self._start_typing()
+            return
+        entries: list[tuple[str, Callable[[], object]]] = [
+            (_("Item {number}, which you just scored").format(number=last + 1), partial(self._comment_late, last)),
+            (_("Item {number}, on the screen").format(number=self._at + 1), self._start_typing),
+        ]
+        self.menu(_("Comment"), entries)
+
+    def _comment_late(self, at: int) -> None:
+        self.tell()
+        self._go(at, to_comment=True)
+
+    def _start_typing(self) -> None:
+        self._just_scored = None
         if item := self._item:
-            with self.prevent(Input.Changed):
-                self._typing.value = self._sitting.scoring(item.id).comment
-            self._typing.display, self._typing.select_on_focus = True, False
-            self._typing.action_end()
-            self.set_focus(self._typing)
+            self._remarks.start_typing(self._sitting.scoring(item.id).comment)
             self._show_scoring(item)
 
     def on_input_changed(self, event: Input.Changed) -> None:
-        if self._item and self._typing.display:
+        if self._item and self._remarks.typing:
             with self.guarded():
                 self._sitting.say(self._item.id, comment=event.value)
 
@@ -231,28 +221,22 @@ class ReviewPage(Page):
         self._stop_typing()
 
     def _stop_typing(self) -> None:
-        if self._typing.display:
-            self._typing.display = False
+        if self._remarks.typing:
+            self._remarks.stop_typing()
             self.set_focus(self.query_one("#answer-1"))
             self.action_criterion(0)
+            if self._commenting_late:
+                self._commenting_late = False
+                self._move_on()
 
     def action_raw(self) -> None:
-        self._raw = not self._raw
-        self.query_one("#raw", Button).relabel(_("Rendered") if self._raw else _("Raw"))
-        if self._item:
-            self._show_texts(self._item)
+        self._texts.toggle_raw()
 
     def action_enlarge(self) -> None:
-        self._enlarge(not self.has_class("-enlarged"))
-
-    def _enlarge(self, enlarged: bool) -> None:
-        if enlarged != self.has_class("-enlarged"):
-            self.set_class(enlarged, "-enlarged")
-            self.query_one("#enlarge", Button).relabel(_("Shrink") if enlarged else _("Enlarge"))
-        self.set_focus(self.query_one("#task" if enlarged else "#answer-1"))
+        self._texts.toggle_size()
 
     def action_back(self) -> None:
-        if self._typing.display:
+        if self._remarks.typing:
             self._stop_typing()
         elif self._sitting.send_back:
             self._part()
@@ -262,8 +246,3 @@ class ReviewPage(Page):
     def _leave(self) -> None:
         """Opened by a command, it ends there too: someone with only a packet has no use for the home page."""
         super().action_back() if isinstance(self.app.screen_stack[-2], Page) else self.app.exit()
-
-
-def _lines(shown: Iterable[Document]) -> int:
-    """Roughly."""
-    return sum(1 + each.text.count("\n") + len(each.text) // 100 for each in shown)

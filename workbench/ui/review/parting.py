@@ -13,12 +13,19 @@ from workbench.ui.kit.text import Words
 
 
 class PartingPage(Page):
-    BINDINGS = [Binding("b", "resume")]
+    BINDINGS = [Binding("b", "resume"), Binding("c", "comment")]
     AUTO_FOCUS = "Button.primary"
 
-    def __init__(self, sitting: Sitting, resume: Callable[[], None], leave: Callable[[], None]) -> None:
+    def __init__(
+        self,
+        sitting: Sitting,
+        resume: Callable[[], None],
+        leave: Callable[[], None],
+        comment: Callable[[], None] | None,
+    ) -> None:
+        """`comment` is for the answer that was just scored."""
         super().__init__()
-        self._sitting, self._resume, self._leave = sitting, resume, leave
+        self._sitting, self._resume, self._leave, self._comment = sitting, resume, leave, comment
 
     def heading(self) -> str:
         return _("Blind review: {name}").format(name=self._sitting.reviewer)
@@ -36,10 +43,16 @@ class PartingPage(Page):
 
     def buttons(self) -> Iterable[Button]:
         yield self.button("resume", _("Continue") if self._unfinished else _("Back"), primary=self._unfinished)
+        if self._comment:
+            yield self.button("comment", _("Comment on the last answer"))
         yield self.button("back", _("Close"), primary=not self._unfinished)
 
     def action_resume(self) -> None:
         self._then(self._resume)
+
+    def action_comment(self) -> None:
+        if self._comment:
+            self._then(self._comment)
 
     def action_back(self) -> None:
         self._then(self._leave)

@@ -1,0 +1,83 @@
+"""A run's answers with their author masked: what reviewers are given, and what the report says was taken out."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from workbench.clients.registry import client
+from workbench.files.text import decode
+from workbench.i18n import _
+from workbench.masking.author_shapes import Author
+from workbench.masking.authors import AuthorMask, Masked
+from workbench.model.limits import KEPT_FILE_BYTES
+from workbench.model.review import Document, MaskRule
+from workbench.reports import policy
+from workbench.reports.record import Record, Result
+from workbench.store import attempts, facts, frozen, walks
+
+
+class RunMask:
+    def __init__(self, record: Record) -> None:
+        self._record, self._run, self._prompts = record, record.run, frozen.prompts(record.run)
+        self.mask = AuthorMask(self._author(record), facts.of_run(record.run, MaskRule))
+
+    def answer(self, result: Result) -> list[tuple[str | None, Masked]]:
+        """The response, and each file with its name as it was written."""
+        subjects = self.subjects(result)
+        return [(each.name, self.mask.answer(each.text, subjects, self._one_sided)) for each in self.written(result)]
+
+    def terms(self, result: Result) -> set[str]:
+        text = "\n".join(f"{each.name or ''}\n{each.text}" for each in self.written(result))
+        return self.mask.terms(text, self.subjects(result))
+
+    @cached_property
+    def _one_sided(self) -> set[str]:
+        """The terms that some condition's answers never hold."""
+        conditions: dict[str, set[str]] = defaultdict(set)
+        for result in policy.may_review(self._record) if len(self._run.conditions) > 1 else ():
+            for term in self.terms(result):
+                conditions[term].add(result.trial.condition)
+        return {term for term, found in conditions.items() if len(found) < len(self._run.conditions)}
+
+    def subjects(self, result: Result) -> set[str]:
+        return self.mask.subjects([*(each.text for each in self.task(result)), result.case.gold.reference or ""])
+
+    def task(self, result: Result) -> list[Document]:
+        """The case's own prompt, which no condition has touched, without the client's call of the skill."""
+        prompt, run = self._prompts[result.trial.case], self._run
+        call = f"{client(run.target.client).call}{run.setup.skill} " if prompt.explicit else ""
+        return [Document(prompt.text.removeprefix(call)), *(_file(*file) for file in result.case.fixtures.items())]
+
+    def written(self, result: Result) -> list[Document]:
+        material = attempts.material(self._run, result.attempt.id if result.attempt else "")
+        return [Document(material.evidence.response or ""), *(_file(*file) for file in sorted(material.files.items()))]
+
+    def _author(self, record: Record) -> Author:
+        run, seen = record.run, [result.grade.seen for result in record.results]
+        skills = frozen.skills(run)
+        models = {run.target.model, *(model for each in seen for model in each.models)}
+        # A plain word, such as "old", or a bare number would be hidden where it is only prose.
+        codes = {run.target.version, *(each.client_version or "" for each in seen), *(c.id for c in run.conditions)}
+        entry = "\n".join(decode(skill.files.get("SKILL.md", b"")) for skill in skills)
+        return Author(
+            client=run.target.client,
+            labels=(
+                *models,
+                *(model.rpartition("/")[2] for model in models),
+                *(code for code in codes if len(code) > 5 and not code.isalpha()),
+                *filter(None, (record.suite.marker, record.suite.canary)),
+            ),
+            skills=(run.setup.skill or "", *{name for each in seen for name in each.chosen or each.skills or ()}),
+            skill_files=tuple(path for skill in skills for path in skill.files),
+            folders=tuple(filter(None, (run.settings.own_folder, walks.of_run(run).folder))),
+            prose="\n".join([re.sub(r"(?m)^(?:name:|#).*", "", entry), *(p.text for p in self._prompts.values())]),
+        )
+
+
+def _file(path: str, content: bytes | None) -> Document:
+    if content is None:
+        return Document(_("(This file was deleted.)"), path)
+    if b"\0" in content and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        return Document(_("(This file is not text, so it cannot be shown.)"), path)
+    cut = "\n\n" + _("(Only the start of this file was kept.)") if len(content) == KEPT_FILE_BYTES else ""
+    return Document(decode(content) + cut, path)
