@@ -79,3 +79,15 @@ def test_a_regression_is_a_step_back_and_needs_two_runs(tmp_path):
     assert helpers.call("report", "r", "better", "--fail-on", "regression").exit_code == 0
     assert helpers.call("report", "r", "worse", "--fail-on", "regression").exit_code == 1
     assert "Name two" in helpers.refused("report", "r", "--fail-on", "regression")
+
+
+def test_a_right_answer_that_fails_on_its_shape_says_so(tmp_path):
+    cases = [{"id": name, "input": name, "expected": {"sum": 3}} for name in ("fenced", "wrong")]
+    answers = [{"case": "fenced", "response": '```json\n{"sum": 3}\n```'}, {"case": "wrong", "response": "{}"}]
+    for name in ("codex", "web"):
+        helpers.start(tmp_path, {"cases": cases}, name=name, client=name)
+        helpers.record(tmp_path, answers, name)
+    text = helpers.run("report", "codex", "web")
+    assert ["fenced", *["✗ 0/1, answer right"] * 2] in table_rows(text)
+    assert ["wrong", "✗ 0/1", "✗ 0/1"] in table_rows(text)
+    assert "in a code block" in text

@@ -108,6 +108,16 @@ async def test_many_targets_are_shown_in_parts_that_each_name_their_rows(tmp_pat
     assert sum(row.count("✓ 1/1") for row in rows) == 6
 
 
+async def test_three_targets_with_long_run_names_stand_abreast_at_80_columns(tmp_path):
+    for client in ("codex", "claude-code", "web"):
+        sums(tmp_path, "--model", "a-long-model-name", name=f"support-triage-probe-{client}", client=client)
+    async with helpers.opened(size=(80, 100)) as user:
+        entry.side_by_side(user.app.screen)
+        await user.settle()
+        await user.press("end", "enter")
+        await user.sees("Cases answered right 3/4 3/4 3/4")
+
+
 async def test_a_run_is_renamed_handed_over_archived_deleted_and_merged_back(tmp_path):
     sums(tmp_path)
     async with at_results() as user:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 
 from workbench.i18n import _
+from workbench.model.status import CheckName, Status, Verdict
 from workbench.reports.document.blocks import TONES, Badge, Block, Bullets, Cell, Heading, Paragraph, Table, badge
 from workbench.reports.document.results import legend
 from workbench.reports.report import Report, RunReport, ScorecardReport
@@ -14,15 +15,19 @@ from workbench.reports.targets import Outcome, Shift, SideBySide, compare_runs, 
 def side_by_side(report: Report) -> list[Block]:
     if len(report.runs) < 2:
         return []
-    found = compare_runs(report.runs)
+    found, right = compare_runs(report.runs), [_right_but_failed(run) for run in report.runs]
+    why = _(
+        "A case with the right answer still fails when another check does, such as Q1 shape for JSON in a code block."
+    )
     return [
         Heading(_("Targets side by side"), 1),
         *_differences(report.runs, found),
         _rows(report.scorecards),
+        *[Paragraph(why)] * any(right),
         *(block for card in report.scorecards if len(card.runs) > 1 for block in _gathered(card)),
         *(block for shift in found.shifts for block in _shift(shift)),
         Heading(_("Cases by target")),
-        _cases(report.runs, found),
+        _cases(report.runs, found, right),
         Paragraph(f"{_('Repeats passed. Cases on which the runs differ come first.')}  {legend()}"),
     ]
 
@@ -81,12 +86,32 @@ def _shift(shift: Shift) -> list[Block]:
     return [Heading(title), Bullets(said or [_("Nothing newly fails, and nothing was fixed.")])]
 
 
-def _cases(runs: Sequence[RunReport], found: SideBySide) -> Table:
+def _right_but_failed(run: RunReport) -> set[str]:
+    """The cases that fail, though never by their answer."""
+    right: dict[str, bool] = {}
+    for trial in run.trials:
+        if trial.verdict is Verdict.FAIL:
+            judged = {
+                trial.checks[name].status for name in (CheckName.ANSWER, CheckName.RUBRIC) if name in trial.checks
+            }
+            right[trial.case] = right.get(trial.case, True) and judged - {Status.NA} == {Status.PASS}
+    return {case for case, is_right in right.items() if is_right}
+
+
+def _cases(runs: Sequence[RunReport], found: SideBySide, right: Sequence[set[str]]) -> Table:
     @cache
-    def cell(seen: Outcome | None) -> Cell:
-        return Badge(f"{seen.verdict.symbol} {seen.passed}/{seen.allocated}", TONES[seen.verdict]) if seen else ""
+    def cell(seen: Outcome | None, is_right: bool) -> Cell:
+        if not seen:
+            return ""
+        text = f"{seen.verdict.symbol} {seen.passed}/{seen.allocated}"
+        if is_right and seen.verdict is Verdict.FAIL:
+            text = _("{result}, answer right").format(result=text)
+        return Badge(text, TONES[seen.verdict])
 
     several = len({row.condition for row in found.cases}) > 1
     cases = sorted(found.cases, key=lambda row: len({seen.verdict for seen in row.outcomes if seen}) < 2)
-    rows: list[list[Cell]] = [[row.case, *[row.condition] * several, *map(cell, row.outcomes)] for row in cases]
+    rows: list[list[Cell]] = [
+        [row.case, *[row.condition] * several, *map(cell, row.outcomes, (row.case in each for each in right))]
+        for row in cases
+    ]
     return Table([_("Case"), *[_("Condition")] * several, *_titles([(r.target.title, r.run) for r in runs])], rows)

@@ -1,19 +1,19 @@
-"""A terminal cannot scroll a table sideways, so one with a column for each of many runs is shown in parts."""
+"""A terminal cannot scroll a table sideways, so the columns of runs are wrapped, and too many come in parts."""
 
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
-from textwrap import fill
+from textwrap import wrap
 
-from rich.cells import cell_len
+from rich.cells import cell_len, chop_cells
 from rich.console import RenderableType
 
-from workbench.reports.document.blocks import Badge, Block, Table, text_of
+from workbench.reports.document.blocks import Badge, Block, Cell, Table, text_of
 from workbench.ui.kit.blocks import MOST_ROWS, renderables
 from workbench.ui.kit.reader import Reader
 
 _GAP = 2
-_WIDEST_LABEL = 20
-_NARROWEST_TITLE = 11
+_WIDEST_LABEL = 22
+_NARROWEST = 12
 
 
 def show(reader: Reader, blocks: Sequence[Block]) -> None:
@@ -33,18 +33,29 @@ def _parts(table: Table, width: int) -> list[Table]:
     rest = columns[len(labels) :]
     if len(rest) < 2 or not all(any(isinstance(row[at], Badge) for row in rows) for at in rest):
         return [table]
-    cells = [max(cell_len(text_of(row[at])) for row in rows) for at in columns]
-    head = table.head
-    if sum(_GAP + max(cell_len(title), used) for title, used in zip(head, cells, strict=True)) > width:
-        head = [fill(title, max(used, _NARROWEST_TITLE)) for title, used in zip(head, cells, strict=True)]
-    widths = [_GAP + max([cells[at], *map(cell_len, head[at].split("\n"))]) for at in columns]
-    room = width - sum(min(widths[at], _WIDEST_LABEL) for at in labels)
-    parts: list[list[int]] = []
+    widths = [max(cell_len(text_of(row[at])) for row in (table.head, *rows)) for at in columns]
+    if sum(widths) + _GAP * (len(widths) - 1) <= width:
+        return [table]
+    for at in labels:
+        widths[at] = min(widths[at], _WIDEST_LABEL)
+    room = width - sum(widths[at] + _GAP for at in labels) + _GAP
+    abreast = min(len(rest), max(room // (_NARROWEST + _GAP), 1))
     for at in rest:
-        if not parts or sum(widths[each] for each in (*parts[-1], at)) > room:
-            parts.append([])
-        parts[-1].append(at)
+        widths[at] = max(room // abreast - _GAP, _NARROWEST)
     return [
-        Table([head[at] for at in kept], [[row[at] for at in kept] for row in table.rows])
-        for kept in ([*labels, *part] for part in parts)
+        Table(
+            [_wrapped(table.head[at], widths[at]) for at in kept],
+            [*([_fitted(row[at], widths[at]) for at in kept] for row in rows), *table.rows[MOST_ROWS:]],
+        )
+        for kept in ([*labels, *rest[first : first + abreast]] for first in range(0, len(rest), abreast))
     ]
+
+
+def _fitted(cell: Cell, width: int) -> Cell:
+    text = _wrapped(text_of(cell), width)
+    return Badge(text, cell.tone) if isinstance(cell, Badge) else text
+
+
+def _wrapped(text: str, width: int) -> str:
+    """`wrap` breaks at spaces and hyphens, but takes a wide character for a narrow one."""
+    return "\n".join(piece for line in wrap(text, width) for piece in chop_cells(line, width))
