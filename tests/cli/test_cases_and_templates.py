@@ -19,7 +19,7 @@ def warnings(folder, case, **suite):
     ("case", "place"),
     [
         ({"expected": {"ok": True, "total": 4}}, "SKILL.md"),
-        ({"expected": "cannot add  that today"}, "SKILL.md"),
+        ({"expected": "sign with  otter-58"}, "SKILL.md"),
         ({"must_find": ["OTTER-58"]}, "SKILL.md"),
         ({"input": 'Like {"n":1.0}', "expected": {"n": 1}}, "the prompt"),
         ({"input": "It makes 1400.", "expected": 1400}, "the prompt"),

@@ -16,6 +16,11 @@ _COLUMNS = (
     ("kind", "種類", 20, N_("What sort of case it is. Blank means normal.")),
     ("split", "分割", 10, N_("Choose holdout to keep the case for the final test.")),
 )
+_EXAMPLE = {
+    "id": "late-return",
+    "prompt": N_("I bought this 45 days ago. Can I still return it?"),
+    "must_find": N_("not eligible"),
+}
 
 
 def sheet_template(suffix: str) -> bytes:
@@ -28,5 +33,14 @@ def sheet_template(suffix: str) -> bytes:
         raise Problem(_("The template is an .xlsx or .csv file. End its name with one of these."))
     choices = {6: [kind.value for kind in Kind], 7: [split.value for split in Split]}
     cases = Sheet(_("Cases"), [header], [column[2] for column in _COLUMNS], dict(choices), to_fill_in=True)
-    guide = Sheet(_("Help"), [[_("Column"), _("What goes in it")], *zip(header, helps, strict=True)], (18, 80))
-    return xlsx_bytes([cases, guide])
+    examples = [_(_EXAMPLE[column[0]]) if column[0] in _EXAMPLE else "" for column in _COLUMNS]
+    trap = _(
+        'A phrase is found anywhere: must_find "eligible" also matches "not eligible". '
+        'Put "not eligible" under must_not_find to rule that out.'
+    )
+    rows = [
+        [_("Column"), _("What goes in it"), _("Example")],
+        *zip(header, helps, examples, strict=True),
+        ["", trap, ""],
+    ]
+    return xlsx_bytes([cases, Sheet(_("Help"), rows, (18, 70, 45))])

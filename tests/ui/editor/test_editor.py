@@ -159,6 +159,24 @@ async def test_editing_a_file_written_by_hand_changes_only_what_was_typed(skill)
     assert path.read_text() == BY_HAND.replace("{sum: 2.10}", "2") + "prompt: Add these.\n"
 
 
+async def test_a_misspelt_key_is_named(skill):
+    path = write(skill.parent / "mine.yaml", "cases:\n  - {id: a, input: x, expceted: y}\n")
+    async with opened(lambda: NewRunPage(skill, path), (120, 40)) as user:
+        await user.click("Write…")
+        await user.sees('"expceted"')
+
+
+async def test_enter_leads_from_an_empty_suite_to_its_rules_and_no_step_is_passed_over(skill):
+    async with opened(lambda: NewRunPage(skill)) as user:
+        await begin(user)
+        await user.press("escape", "enter")
+        await user.sees("Ticked: 0")
+        await user.press("space", "escape")
+        assert "Step 2 of 7" in await user.sees("Step 3 of 7")
+        await user.press("enter")
+        await user.sees("Steps 2 and 3 of 7")
+
+
 async def test_a_case_is_removed_only_after_a_question(skill):
     path = write(skill.parent / "mine.yaml", BY_HAND + "  - {id: b, input: x, expected: y}\n")
     async with opened(lambda: NewRunPage(skill, path)) as user:
@@ -194,6 +212,6 @@ async def test_templates_are_saved_among_the_documents(skill):
         await user.press("escape")
         await user.click("Write…")
         await user.click("Save a spreadsheet")
-        await user.sees("Saved")
+        await user.sees("one case in each row")
     assert (export_folder() / "cases.xlsx").read_bytes().startswith(b"PK")
     assert "criteria:" in (export_folder() / "scorecards/my-summary.yaml").read_text()

@@ -22,6 +22,7 @@ from workbench.model.suite import Case, Kind, Rule, Suite
 from workbench.model.value import Value
 from workbench.suites.document import SuiteDocument
 from workbench.suites.native import Draft, build_suite, case_place
+from workbench.suites.reading import read_suite
 from workbench.suites.shapes import problem_at, repeated_id
 
 _QUOTED_KEY = re.compile(r'"([a-z_]+)"')
@@ -44,6 +45,7 @@ class Book:
         self._stamp = self._stamp_now()
         self.cases: list[Listed] = []
         self._read_all()
+        self._look_for_refusal()
 
     @property
     def coverage(self) -> Coverage:
@@ -88,6 +90,8 @@ class Book:
             if (place := self._place_of(Form(entry, entry, index))) is not None:
                 self._document.remove_case(place)
         self._read_all()
+        if self.refusal:
+            self._look_for_refusal()
 
     def set_rules(self, rules: Sequence[Rule]) -> None:
         with self._change():
@@ -132,6 +136,16 @@ class Book:
         if (stamp := self._stamp_now()) and stamp != self._stamp:
             self._document, self._stamp = SuiteDocument.open(self.path), stamp
             self._read_all()
+            self._look_for_refusal()
+
+    def _look_for_refusal(self) -> None:
+        """What a run would refuse the file for, though no form shows it: an unknown or misspelt key."""
+        self.refusal = ""
+        try:
+            if self.cases and all(each.case for each in self.cases):
+                read_suite(self.path)
+        except Problem as problem:
+            self.refusal = str(problem)
 
     def _stamp_now(self) -> tuple[int, int] | None:
         return ((stat := self.path.stat()).st_mtime_ns, stat.st_size) if self.path.exists() else None

@@ -1,9 +1,10 @@
-"""What makes a sound case a poor test: gold that the agent can copy, or none at all. No warning quotes gold."""
+"""What makes a sound case a poor test: gold that can be copied, is not asked for, or is missing. None quotes gold."""
 
 import re
 from collections.abc import Hashable, Iterator, Sequence
 from functools import cached_property
 
+from workbench.desks.editing import wording
 from workbench.desks.editing.coverage import has_gold
 from workbench.desks.prompts import prompt_of
 from workbench.files.text import decode
@@ -11,6 +12,7 @@ from workbench.grading.json_search import search
 from workbench.grading.json_values import Json, identity, readings
 from workbench.grading.phrases import folded
 from workbench.i18n import _
+from workbench.model.asks import wants_json
 from workbench.model.skill import Skill
 from workbench.model.suite import Case, Kind, Suite
 from workbench.skills.prose import is_prose
@@ -23,11 +25,11 @@ _WORD = re.compile(r"[a-z0-9]+")
 
 class _Text:
     def __init__(self, text: str) -> None:
-        self._text = text
+        self.text = text
 
     @cached_property
     def _folded(self) -> str:
-        return folded(self._text)
+        return folded(self.text)
 
     @cached_property
     def _words(self) -> set[str]:
@@ -35,7 +37,7 @@ class _Text:
 
     @cached_property
     def _values(self) -> set[Hashable]:
-        return {identity(piece.value) for piece in search(self._text).pieces}
+        return {identity(piece.value) for piece in search(self.text).pieces}
 
     def holds(self, parts: Sequence[Json]) -> bool:
         return all(map(self._holds, parts))
@@ -44,7 +46,7 @@ class _Text:
         """Text comes folded. Whole words only count, so that 1400 is not found in 14000."""
         if isinstance(gold, str):
             return self._words.issuperset(_WORD.findall(gold)) and gold in self._folded
-        return ("{" in self._text or "[" in self._text) and identity(gold) in self._values
+        return ("{" in self.text or "[" in self.text) and identity(gold) in self._values
 
 
 class Cautions:
@@ -65,14 +67,32 @@ class Cautions:
             if any(map(prompt.holds, telling)):
                 yield _("The right answer stands in the prompt, so the AI can copy it. Reword the input.")
         # The skill has to spell out what it answers when it cannot work.
-        for name, text in self._files.items() if case.kind not in _FAILURES else ():
-            if name not in case.without_files and any(map(text.holds, telling)):
+        worked_out = [parts for parts in telling if case.kind not in _FAILURES and not wording.is_refusal(parts)]
+        for name, text in self._files.items():
+            if name not in case.without_files and any(map(text.holds, worked_out)):
                 message = _("The right answer stands in the skill's {file}, so the AI can copy it. Try another input.")
                 yield message.format(file=name)
                 break
+        if wants_json(case.gold) and not self._is_asked_for_json(case):
+            yield _(
+                "The right answer is JSON or a number, but the prompt does not ask for it alone, so a whole sentence "
+                'fails Q1. Add "Reply with JSON only" or "the number only", or check for a phrase instead (must_find).'
+            )
         named = case.gold.reads + case.without_files
         if self._skill and not all(any(f"{f}/".startswith(f"{name}/") for f in self._skill.files) for name in named):
             yield _("It names a file that the skill does not have.")
+
+    def _is_asked_for_json(self, case: Case) -> bool:
+        if self._skill_asks_for_json and case.kind is not Kind.NEGATIVE_CONTROL:
+            return True
+        skill = self._suite.skill
+        prompt = prompt_of(case, self._suite, skill, explicit=True).text
+        # A skill that is not at hand may ask for it.
+        return wording.prompt_asks_for_value(prompt) or bool(skill and not self._skill and skill in prompt)
+
+    @cached_property
+    def _skill_asks_for_json(self) -> bool:
+        return any(wording.skill_asks_for_value(each.text) for name, each in self._files.items() if is_prose(name))
 
     def _telling(self, case: Case) -> Iterator[Sequence[Json]]:
         """The ways to give the answer away. Phrases do so only all together: an input often holds some of them."""

@@ -62,9 +62,14 @@ def coverage_of(suite: Suite) -> Coverage:
 
 
 def next_steps(coverage: Coverage) -> list[int]:
-    """Counted from 1. No file shows whether the last three were taken, so they come together."""
-    open_steps = (not coverage.rules, coverage.untested, coverage.without_gold, coverage.missing_kinds)
-    return next(([number] for number, is_open in enumerate(open_steps, 1) if is_open), [5, 6, 7])
+    """Counted from 1. A case is written with its answer, and no file shows whether the last three were taken."""
+    open_steps = (
+        (not coverage.rules, [1]),
+        (coverage.untested, [2, 3]),
+        (coverage.without_gold, [3]),
+        (coverage.missing_kinds, [4]),
+    )
+    return next((steps for is_open, steps in open_steps if is_open), [5, 6, 7])
 
 
 def step_text(number: int) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 from workbench.desks import inputs
 from workbench.desks.editing import memory
 from workbench.desks.editing.book import Book
-from workbench.desks.planning import skill_beside
+from workbench.desks.finding import skill_beside
 from workbench.model.problem import Problem
 from workbench.model.suite import Suite
 from workbench.skills.loading import load_skill

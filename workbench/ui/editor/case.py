@@ -80,7 +80,8 @@ class CasePage(FormPage):
     def on_mount(self) -> None:
         self._exact.display = self._exact.value
         step = next_steps(self.book.coverage)[0]
-        self.words("status").show(_("Step {number} of 7").format(number=step) if step < 5 else _("Ready to run"))
+        place = _("Steps 2 and 3 of 7") if step < 4 else _("Step {number} of 7").format(number=step)
+        self.words("status").show(place if step < 5 else _("Ready to run"))
 
     def entry(self) -> Entry:
         entry = super().entry()

@@ -10,6 +10,7 @@ from textual.app import ComposeResult
 from workbench.desks import inputs
 from workbench.desks.editing import memory, opening
 from workbench.desks.editing.book import Book
+from workbench.desks.editing.rules import RuleList
 from workbench.i18n import _
 from workbench.model.problem import Problem
 from workbench.ui.editor.overview import SuitePage
@@ -106,7 +107,13 @@ class _WayIn:
 
     def _save(self, name: str, then: Callable[[Path], object] | None) -> None:
         def saved(passage: Page, path: Path) -> None:
-            passage.words("outcome").show(_("Saved {path}").format(path=path))
+            steps = _(
+                "1. Open this file in Excel or another spreadsheet program.\n"
+                "2. Write one case in each row: the prompt, and its right answer.\n"
+                "3. Save it, come back here, and choose it as the Cases of Test my skill."
+            )
+            is_sheet = path.suffix in (".xlsx", ".csv")
+            passage.words("outcome").show(_("Saved {path}").format(path=path) + f"\n\n{steps}" * is_sheet)
             if then:
                 then(path)
 
@@ -131,7 +138,12 @@ class _WayIn:
         self._page.open(_Passage(partial(opening.open_book, suite, self._skill), opened))
 
     def _show(self, passage: Page, book: Book) -> None:
-        passage.become(SuitePage(book, self._hand_over if self._then else None))
+        """A new suite's rules are read here, so that its empty list of cases is not what shows meanwhile."""
+        is_new = book.skill and not book.cases and not book.frame.rules
+        hand_over = self._hand_over if self._then else None
+        passage.work(
+            lambda: RuleList(book) if is_new else None, lambda rules: passage.become(SuitePage(book, hand_over, rules))
+        )
 
     def _hand_over(self, book: Book) -> None:
         if self._then and book.cases:

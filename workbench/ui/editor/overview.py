@@ -28,7 +28,7 @@ from workbench.ui.kit.text import Words, cell, plain
 
 
 class SuitePage(Page):
-    """`hand_over` takes the suite back to the page below. Without it, Run opens a new run."""
+    """`hand_over` takes the suite back to the page below. Without it, Run opens a new run. `first` is ticked first."""
 
     DEFAULT_CSS = "SuitePage Rows { height: 2fr; } SuitePage Reader { height: 1fr; min-height: 4; padding-left: 1; }"
     BINDINGS = [
@@ -39,9 +39,9 @@ class SuitePage(Page):
     ]
     AUTO_FOCUS = "Rows"
 
-    def __init__(self, book: Book, hand_over: Callable[[Book], object] | None) -> None:
+    def __init__(self, book: Book, hand_over: Callable[[Book], object] | None, first: RuleList | None) -> None:
         super().__init__()
-        self._book, self._hand_over = book, hand_over
+        self._book, self._hand_over, self._first = book, hand_over, first
         self._coverage = book.coverage
 
     def heading(self) -> str:
@@ -71,8 +71,8 @@ class SuitePage(Page):
             page = SettingsPage(book, form) if form.settings else CasePage(book, form)
             self.open(page)
             page.tell(_("This is what you were typing last time."))
-        elif book.skill and not book.cases and not book.frame.rules:
-            self.action_rules()
+        elif self._first:
+            self.open(RulesPage(book, self._first))
 
     def returned(self) -> None:
         if len(self._book.cases) > self.query_one(Rows).count:
@@ -84,11 +84,18 @@ class SuitePage(Page):
         steps = coverage.next_steps(self._coverage)
         lines = [plain(coverage.step_text(step), "bold" if step == steps[0] else "") for step in steps]
         self.words("steps").show(Text("\n").join(lines))
+        self._suggest("rules" if steps == [1] and not cases else "new")
         warned = sum(bool(each.warnings) for each in cases)
         self.words("status").show(_("Cases with a warning: {count:,}").format(count=warned) if warned else "")
         self.query_one(Rows).fill(len(cases), self._row)
         self.query_one(Reader).show(self._details)
         self.tell(_("Saved {path}").format(path=self._book.path))
+
+    def _suggest(self, action: str) -> None:
+        """With no case yet, Enter takes the next step."""
+        for button in self.query(Button):
+            button.set_class(button.id == action, "primary")
+        self.set_focus(self.query_one(Rows) if self._book.cases else self.query_one(f"#{action}"))
 
     def _row(self, index: int, width: int) -> Text:
         if index >= len(cases := self._book.cases):
@@ -104,6 +111,8 @@ class SuitePage(Page):
     def _details(self) -> Iterator[RenderableType]:
         for each in self._book.cases[(cursor := self.query_one(Rows).cursor) : cursor + 1]:
             yield from (plain(f"! {each.id}: {warning}", "yellow") for warning in each.warnings)
+        if self._book.refusal:
+            yield plain(f"! {self._book.refusal}", "bold red")
         if opening.lies_in_skill(self._book):
             yield plain(_("This file lies in the skill's folder, where the AI may read it. Move it out."), "yellow")
         yield from map(plain, coverage.summary(self._coverage))
