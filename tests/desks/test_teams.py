@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from tests import helpers
 from tests.sharing import review, sums
 from workbench.cli.root import workbench
-from workbench.desks import demo
+from workbench.desks import demo, runs
 from workbench.files.bundled import CASES
 from workbench.store.database import database_path
 
@@ -105,7 +105,7 @@ def test_work_is_shared_out_and_conflicting_attempts_are_both_kept(tmp_path):
         handed_over(tmp_path)
     helpers.record(tmp_path, [{"case": "c1", "response": RIGHT[1]}])
     helpers.run("rename", "r", "mine")
-    assert "on both machines" in helpers.run("merge", file)
+    assert "was recorded on both machines" in helpers.run("merge", file)
     report = helpers.report("mine")
     verdicts = {trial["case"]: trial["verdict"] for trial in report["trials"]}
     assert verdicts == {"c0": "pass", "c1": "fail", "c2": "pass", "c3": "pending"}
@@ -254,3 +254,12 @@ def test_deleting_takes_the_logs_out_of_the_file_and_discards_the_folder(tmp_pat
     assert not any(b"HIDDEN" in file.read_bytes() for file in database_path().parent.iterdir())
     assert not os.path.exists(folder)
     assert helpers.report() == kept
+
+
+def test_the_senders_paths_are_dropped(tmp_path):
+    helpers.start(tmp_path, {"cases": [{"input": "1", "expected": 1}]}, "--skill", helpers.make_skill(tmp_path))
+    assert runs.find("r").setup.skill_path
+    file = handed_over(tmp_path)
+    with colleague(tmp_path):
+        helpers.run("merge", file)
+        assert (runs.find("r").setup.skill_path, runs.find("r").setup.suite_path) == (None, None)

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from workbench.desks import arrivals, folders, sharing
 from workbench.desks.runs import check_new_name, unused_name
-from workbench.i18n import N_, _
+from workbench.i18n import N_, _, ngettext
 from workbench.model.facts import counted
 from workbench.model.run import Origin, Run
 from workbench.model.value import Value
@@ -79,7 +79,7 @@ def _store(parcel: Parcel, known: Run | None, name: str | None, path: Path) -> t
 def _for_this_machine(run: Run, name: str | None) -> Run:
     """The sender's paths mean nothing here, and only this machine's user may let the app watch a client's logs."""
     name = name or unused_name(run.name[:95] if runs.named(run.name) else run.name)
-    setup = replace(run.setup, suite_path=None, settings=replace(run.settings, watch=False))
+    setup = replace(run.setup, suite_path=None, skill_path=None, settings=replace(run.settings, watch=False))
     return replace(run, name=name, setup=setup)
 
 
@@ -121,8 +121,12 @@ def told(merged: Merged) -> list[str]:
     if merged.new and run.name != merged.sent_as:
         said.append(_('It was sent as "{name}".').format(name=merged.sent_as))
     if merged.conflicts:
-        text = _("Trials recorded on both machines: {trials}. Both attempts are kept, and the earlier one counts.")
-        said.append(text.format(trials=some_of([str(number) for number in merged.conflicts], 20)))
+        text = ngettext(
+            "Trial {numbers} was recorded on both machines. Both attempts are kept, and the earlier one counts.",
+            "Trials {numbers} were recorded on both machines. Both attempts are kept, and the earlier one counts.",
+            len(merged.conflicts),
+        )
+        said.append(text.format(numbers=some_of([str(number) for number in merged.conflicts], 20)))
     if waiting := walks.of_run(run).waiting:
         said.append(_("Not yet recorded: {count} of {total} trials.").format(count=waiting, total=run.trials))
         if merged.new and run.settings.own_folder:
