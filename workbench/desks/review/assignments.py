@@ -22,7 +22,7 @@ from workbench.model.review import (
     folded,
     latest,
 )
-from workbench.model.rubric import Criterion, Rubric
+from workbench.model.rubric import Rubric
 from workbench.model.run import Run
 from workbench.reports import policy
 from workbench.reports.record import Record, Result, load
@@ -59,12 +59,11 @@ def questions_of(rubric: Rubric, role: Role) -> tuple[Question, ...]:
     if role is Role.SIDE_BY_SIDE:
         levels = {FIRST: _("Answer 1"), SECOND: _("Answer 2"), TIE: _("A tie")}
         return (Question(PREFERENCE, _("Which answer does the task better?"), levels),)
-    return tuple(Question(each.id, each.question, _levels(each), each.yes_no) for each in rubric.criteria)
-
-
-def _levels(criterion: Criterion) -> dict[int, str]:
-    """The built-in Yes and No are frozen in English."""
-    return {level: _(text) for level, text in criterion.levels.items()} if criterion.yes_no else criterion.levels
+    # Rubrics are frozen as written. The bundled ones, and Yes and No, are in the catalogue.
+    return tuple(
+        Question(each.id, _(each.question), {level: _(text) for level, text in each.levels.items()}, each.yes_no)
+        for each in rubric.criteria
+    )
 
 
 def pairs(run: Run, results: Sequence[Result]) -> Iterator[tuple[Result, Result]]:

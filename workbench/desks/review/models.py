@@ -1,14 +1,7 @@
 """A model as one more reviewer: the user's own command gets each blind item, and replies with scores."""
 
 import os
-import shlex
-import shutil
-import signal
-import subprocess
-import tempfile
-import time
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Callable
 from hashlib import sha256
 from pathlib import Path
 from threading import Event
@@ -16,11 +9,12 @@ from threading import Event
 from workbench.desks.review.assignments import Assignment
 from workbench.i18n import _
 from workbench.model.limits import MB
-from workbench.model.problem import Problem
 from workbench.model.review import Role, Scoring
 from workbench.model.run import Run
 from workbench.model.value import Value
 from workbench.reports.review_request import read_reply, request_bytes
+from workbench.sessions.commands import Command, typed
+from workbench.sessions.processes import Cut, run_unseen
 
 SECONDS = 120
 _REPLY_BYTES = MB
@@ -50,7 +44,7 @@ def ask_model(
     tell: Callable[[Tally], object] = lambda tally: None,
 ) -> Tally:
     """Score what this model has not scored yet. Each reply is stored as it comes."""
-    words, stop = split_command(command), stop or Event()
+    words, stop = typed(command), stop or Event()
     # Two models often share a program, and the rest of a command may hold a key.
     unnamed = f"{Path(words[0]).stem[:50]}-{sha256(repr(words[1:]).encode()).hexdigest()[:4]}"
     work = Assignment(run, name.strip() or unnamed, Role.MODEL)
@@ -76,52 +70,14 @@ def ask_model(
     return tally
 
 
-def split_command(command: str) -> list[str]:
-    try:
-        words = shlex.split(command.replace("\\", "\\\\") if os.name == "nt" else command)
-    except ValueError:
-        raise Problem(_("A quote in the command is not closed. Correct it.")) from None
-    if not words or not (program := shutil.which(os.path.expanduser(words[0]))):
-        raise Problem(_('There is no program "{name}". Check the command.').format(name="".join(words[:1])))
-    return [program, *words[1:]]
-
-
-def _call(words: Sequence[str], request: bytes, seconds: float, stop: Event) -> tuple[str, str]:
-    """The reply, and why it cannot be used, if so. Files stand in for pipes, which a command could leave full."""
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as errors:
-        given.write(request)
-        given.seek(0)
-        try:
-            process = subprocess.Popen(words, stdin=given, stdout=out, stderr=errors, start_new_session=True)
-        except OSError as error:
-            message = _("{path} cannot be started ({cause}). Check the command.")
-            raise Problem(message.format(path=words[0], cause=error.strerror)) from None
-
-        def too_long() -> bool:
-            return max(os.fstat(file.fileno()).st_size for file in (out, errors)) > _REPLY_BYTES
-
-        deadline = time.monotonic() + seconds
-        try:
-            while process.poll() is None and time.monotonic() < deadline and not too_long() and not stop.wait(0.02):
-                pass
-        finally:
-            status = process.poll()
-            if status is None:
-                _end(process)
-        if too_long():
-            return "", _("The reply was longer than {limit} MB.").format(limit=_REPLY_BYTES // MB)
-        if status is None:
-            return "", _("The command took more than {seconds:g} seconds.").format(seconds=seconds)
-        out.seek(0)
-        errors.seek(0)
-        if status:
-            said = " ".join(errors.read().decode(errors="replace").split())[-200:]
-            return "", _("The command ended with status {status}. {said}").format(status=status, said=said)
-        return out.read().decode(errors="replace"), ""
-
-
-def _end(process: "subprocess.Popen[bytes]") -> None:
-    """With whatever it started, where the platform has process groups."""
-    with suppress(OSError):
-        os.killpg(process.pid, signal.SIGKILL) if hasattr(os, "killpg") else process.kill()
-    process.wait()
+def _call(words: Command, request: bytes, seconds: float, stop: Event) -> tuple[str, str]:
+    """The reply, and why it cannot be used, if so."""
+    ended = run_unseen(words, request.decode(), os.getcwd(), dict(os.environ), seconds, stop, lambda: None)
+    if ended.cut is Cut.TIME:
+        return "", _("The command took more than {seconds:g} seconds.").format(seconds=seconds)
+    if ended.cut is Cut.SIZE or len(ended.output) > _REPLY_BYTES:
+        return "", _("The reply was longer than {limit} MB.").format(limit=_REPLY_BYTES // MB)
+    if ended.status:
+        said = " ".join(ended.errors.split())[-200:]
+        return "", _("The command ended with status {status}. {said}").format(status=ended.status, said=said)
+    return ended.output.decode(errors="replace"), ""
