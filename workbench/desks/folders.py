@@ -47,6 +47,8 @@ def lay(staging: Staging, trial: Trial, case: Case, *, afresh: bool) -> Handover
     run = staging.run
     skills = staging.skills(trial, case)
     files, executables = _files(staging, skills, case)
+    if not workspace.is_ours(own_folder(run)):  # the data came from another machine, or the folders were cleared away
+        walks.update(run, folder=None, laid=None, briefed=False)
     walk, folder = walks.of_run(run), own_folder(run)
     if afresh or walk.laid != trial.number or not folder.is_dir():
         with writing():

@@ -1,0 +1,73 @@
+"""What users stored with a release opens, whole, in this one. The files in releases/ are never changed."""
+
+import gzip
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.helpers import opened, report, run, write
+from workbench.desks import runs
+from workbench.store.database import VERSION, database_path
+from workbench.ui.routes import walk_page
+
+RELEASES = sorted((Path(__file__).parent / "releases").iterdir())
+TRIAL_FACTS = ("case", "condition", "repeat", "verdict", "tainted", "excluded", "seconds", "credits", "response")
+
+
+def kept(name):
+    """All of a run that must come out the same, whatever words a later release puts it in."""
+    found = report(name, "--with-gold")
+    return {
+        "trials": [
+            [*(trial[fact] for fact in TRIAL_FACTS), *(check["status"] for check in trial["checks"].values())]
+            for trial in found["trials"]
+        ],
+        "rows": {row: [said["status"], said["marks"]] for row, said in found["scorecard"].items()},
+        "events": [[event["trial"], event["kind"]] for event in found["events"]],
+        "alpha": {criterion: agreement["alpha"] for criterion, agreement in found["agreement"].items()},
+        "hashes": found["hashes"],
+    }
+
+
+def expected(release):
+    return json.loads((release / "expected.json").read_text(encoding="utf-8"))
+
+
+@pytest.fixture(params=RELEASES, ids=lambda release: release.name)
+def release(request):
+    return request.param
+
+
+@pytest.fixture
+def restored(release):
+    database_path().parent.mkdir()
+    database_path().write_bytes(gzip.decompress((release / "workbench.db.gz").read_bytes()))
+    return release
+
+
+def test_every_format_version_has_its_files():
+    assert [int(release.name) for release in RELEASES] == list(range(1, VERSION + 1))
+
+
+def test_a_database_gives_the_same_results(restored):
+    assert {name: kept(name) for name in expected(restored)} == expected(restored)
+
+
+async def test_an_unfinished_run_goes_on_with_its_draft(restored, tmp_path):
+    async with opened(lambda: walk_page(runs.find("port"), brief=False)) as user:
+        assert "Trial 9 of 10" in await user.sees("a draft")
+    folder = json.loads(run("next", "pools", "--json"))["folder"]
+    assert len(list(Path(folder).rglob("SKILL.md"))) in (2, 3)
+    run("record", "pools", "--response", write(tmp_path / "a.txt", "{}"))
+
+
+def test_a_packet_can_still_be_taken_back(restored, tmp_path):
+    run("review", "import", "prose", shutil.copy(restored / "packet.review", tmp_path))
+    assert kept("prose") == expected(restored)["prose"]
+
+
+def test_a_handed_over_run_merges(release):
+    run("merge", release / "port.workbench")
+    assert kept("port") == expected(release)["port"]
