@@ -4,6 +4,7 @@ uv run python -m tests.benchmarks.scale [TRIALS ...]
 """
 
 import sys
+from multiprocessing import get_context
 from pathlib import Path
 
 from tests.benchmarks.rig import command, fresh_machine, write_inputs
@@ -88,7 +89,9 @@ def main(sizes):
     by_command, by_action = [], []
     for size in sizes:
         with fresh_machine():
-            add_other_runs()
+            # In a child, because a command's peak memory counts that of the process that starts it.
+            (child := get_context("fork").Process(target=add_other_runs)).start()
+            child.join()
             by_command.append({f"`{name}`": f"{cpu:.2f} ({mib:.0f})" for name, (cpu, mib) in commands(size)})
             by_action.append({name: f"{seconds * 1000:.0f}" for name, seconds in actions()})
     table("command: CPU seconds (MiB)", sizes, by_command)

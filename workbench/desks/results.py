@@ -73,7 +73,8 @@ def overview(run: Run, *, look_early: bool = False) -> Overview:
     run = runs.with_id(run.id) or run
     read_at, record = revision(), load(run)
     held_back = policy.is_early_look(record) and not look_early
-    report = None if held_back else build([note_look(record)]).runs[0]
+    built = None if held_back else build([note_look(record)])
+    report = built.runs[0] if built else None
     return Overview(
         run=run,
         target=target_of(run.target).title,
@@ -81,7 +82,7 @@ def overview(run: Run, *, look_early: bool = False) -> Overview:
         has_rubric=any(case.gold.rubric for case in record.cases.values()),
         unreviewed=sum(map(policy.awaits_review, record.results)),
         report=report,
-        sheet=None if held_back else sheet_of(run, record),
+        sheet=sheet_of(run, record, built.scorecards[0]) if built else None,
         summary=_summary(report) if report else "",
         revision=read_at,
     )

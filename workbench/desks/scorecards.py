@@ -35,8 +35,8 @@ class Sheet(Value, frozen=True):
     """How many answers hold the suite's marker."""
 
 
-def sheet_of(run: Run, record: Record | None = None) -> Sheet:
-    """`record` is the run's own, where the caller has loaded it. Runs not begun, or held back, stay out."""
+def sheet_of(run: Run, record: Record | None = None, alone: ScorecardReport | None = None) -> Sheet:
+    """The run's `record` and its scorecard `alone`, if at hand. Runs not begun, or held back, stay out."""
     others = runs.sharing_target_and_skill(run) if run.setup.origin is Origin.GRADED else []
     loaded = (load(other) for other in others if other.id != run.id)
     begun = (other for other in loaded if other.marks or any(result.attempt for result in other.results))
@@ -44,7 +44,7 @@ def sheet_of(run: Run, record: Record | None = None) -> Sheet:
     records = next(group for group in gather(records) if group[-1].run.id == run.id)
     rows = {row.id: row for record in records for row in record.run.setup.template.rows}
     markers = sum(result.grade.seen.marker for record in records for result in full_skill_results(record))
-    return Sheet(scorecard_of(records), rows, records, markers)
+    return Sheet(alone if alone and len(records) == 1 else scorecard_of(records), rows, records, markers)
 
 
 def how_to_check(row: Row, run: Run) -> str:

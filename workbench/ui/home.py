@@ -66,6 +66,7 @@ class HomePage(Page):
 
     def on_mount(self) -> None:
         self.returned()
+        self.preload("workbench.ui.new_run.page", "workbench.ui.results.page", "workbench.ui.trial.page")
 
     def returned(self) -> None:
         listed = runs.listed()

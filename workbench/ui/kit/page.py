@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib import import_module
 from typing import TypeVar
 
 from textual.app import ComposeResult
@@ -119,6 +120,10 @@ class Page(Screen[None]):
                 then(task.result())
             elif failed:
                 failed(error)
+
+    def preload(self, *modules: str) -> None:
+        """Import what the next step needs while this page is being read."""
+        self.set_timer(0.3, lambda: self.run_worker(lambda: [import_module(name) for name in modules], thread=True))
 
     def ask(self, dialog: Screen[T | None], then: Callable[[T], object]) -> None:
         """Open a dialog, and go on unless it is cancelled."""

@@ -2,6 +2,7 @@
 
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
 from rich.text import Text
 from textual.app import ComposeResult
 from textual.containers import Vertical
@@ -36,7 +37,8 @@ class CasesView(Vertical):
     def show(self, report: RunReport) -> None:
         self._several = len(report.conditions) > 1
         self._cases = report.cases
-        self._id_width = min(28, max(Text(self._label(case)).cell_len for case in report.cases[:1000]))
+        sample = map(self._label, [*report.cases[:1000], max(report.cases, key=lambda case: len(case.id))])
+        self._id_width = min(32, max(map(cell_len, sample)))
         self._repeats = min(MOST_REPEATS, max(case.allocated for case in report.cases))
         self.query_one(Rows).fill(len(self._cases), self._row)
 

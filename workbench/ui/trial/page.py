@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable
 from functools import partial
-from importlib import import_module
 from typing import TYPE_CHECKING
 
 from rich.text import Text
@@ -103,8 +102,7 @@ class TrialPage(Page):
         if self._launch:
             self.call_after_refresh(self.action_launch)
         self.set_interval(1, self._check_folder)
-        # The grader is loaded while the evaluator is away with the first prompt.
-        self.set_timer(0.3, lambda: self.run_worker(partial(import_module, "workbench.desks.receipts"), thread=True))
+        self.preload("workbench.desks.receipts")
 
     def returned(self) -> None:
         self.work(partial(walk.next_turn, self.run), self.go_on)
