@@ -304,3 +304,11 @@ def test_an_export_is_cleaned_beyond_its_first_megabyte():
     log = logs.opencode_markdown().replace("14 days", "荷物\n" * 600_000).replace(ANSWER, f"\x1b[1m{ANSWER}\r")
     evidence = read_log(log.encode())
     assert (evidence.response, len(evidence.tools), evidence.whole) == (ANSWER, 3, set(Fact))
+
+
+def test_the_listing_that_gemini_adds_when_a_folder_is_trusted_is_no_prompt():
+    listing = f"- **Workspace Directories:**\n  - {FOLDER}\n- **Directory Structure:**\n\n{FOLDER}/\n└───claims.csv"
+    header, rest = logs.gemini_session().split("\n", 1)
+    added = logs.lines([{"id": "trust", "type": "user", "content": [{"text": listing}]}])
+    evidence = read_log(f"{header}\n{added}{rest}")
+    assert (evidence.prompts, evidence.earlier_turn) == ((PROMPT,), False)

@@ -41,11 +41,11 @@ def leave_session(client, folder, name, root=None):
     }[client]
     root = root or Path.home() / default
     if client == "opencode":
-        return _into_database(root / path, f"ses_{name}", json.loads(text))
+        return into_database(root / path, f"ses_{name}", json.loads(text))
     return write(root / path, text) if path else claude_log(folder, name, text, root)
 
 
-def _into_database(path, name, export):
+def into_database(path, name, export, parent=None):
     path.parent.mkdir(parents=True, exist_ok=True)
     now = int(datetime.now(UTC).timestamp() * 1000)
     with closing(sqlite3.connect(path)) as db, db:
@@ -55,7 +55,9 @@ def _into_database(path, name, export):
             "CREATE TABLE IF NOT EXISTS message (id, session_id, time_created, time_updated, data);"
             "CREATE TABLE IF NOT EXISTS part (id, message_id, session_id, time_updated, data);"
         )
-        db.execute("INSERT INTO session VALUES (?, NULL, ?, '1.19.5', ?)", (name, export["info"]["directory"], now))
+        db.execute(
+            "INSERT INTO session VALUES (?, ?, ?, '1.19.5', ?)", (name, parent, export["info"]["directory"], now)
+        )
         for number, message in enumerate(export["messages"]):
             key, info = f"{name}-{number}", json.dumps(message["info"] | {"time": {"created": now}})
             db.execute("INSERT INTO message VALUES (?, ?, ?, ?, ?)", (key, name, now, now, info))

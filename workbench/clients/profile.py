@@ -1,11 +1,19 @@
 """What the product knows of a client besides its logs."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from workbench.model.evidence import ToolKind
 from workbench.model.value import Value
 
 Kinds = Mapping[str, ToolKind]
+
+
+class Folding(Value, frozen=True):
+    """The client folds a long paste away, and a call at its start then no longer invokes the skill."""
+
+    folds: Callable[[str], bool]
+    step: str
+    """What to do about it. It may name the {call}."""
 
 
 class Client(Value, frozen=True):
@@ -34,10 +42,11 @@ class Client(Value, frozen=True):
     """Frontmatter keys that it knows beyond the specification's."""
     copies_narration: bool = False
     """Its copy command puts the earlier messages of the turn before the final one."""
+    folding: Folding | None = None
     gutter: str = ""
     """The marks that its screen puts before an answer."""
     readers: tuple[str, ...] = ()
-    """The modules of its package that list READERS. They are imported only when there is a log to read."""
+    """For a package, the modules that list READERS. They are imported only when there is a log to read."""
 
 
 def kinds(**names: str) -> Kinds:

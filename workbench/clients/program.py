@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from importlib import import_module
 from pathlib import Path
 
@@ -31,6 +31,8 @@ class LogFiles(Value, frozen=True):
     """A pattern for the names at each level below the root. The last is for the files."""
     belongs: Callable[[Record], bool] | None = None
     """Does a file's first row say that it is a session of the folder? None where its place says so."""
+    sub_agents: Callable[[Path, bytes], Iterable[Path]] = lambda path, log: ()
+    """From a session's or a sub-agent's file and content, the files of the sub-agents that it started."""
 
 
 class LogDatabase(Value, frozen=True):
@@ -61,10 +63,11 @@ class Program(Value, frozen=True):
 
 
 def program(client_id: str) -> Program | None:
-    """A client that has a command has a module named program in its package."""
+    """A client that has a command has a PROGRAM: in its one module, or in its package's module named program."""
     if client(client_id).command is None:
         return None
-    found: Program = import_module(f"{module_of(client_id).__name__}.program").PROGRAM
+    module = module_of(client_id)
+    found: Program = getattr(module, "PROGRAM", None) or import_module(f"{module.__name__}.program").PROGRAM
     return found
 
 

@@ -3,9 +3,9 @@
 from functools import cache
 from importlib import import_module
 
+from workbench.clients import registry
 from workbench.clients.profile import Kinds
 from workbench.clients.record import Malformed
-from workbench.clients.registry import CLIENT_IDS, client, module_of
 from workbench.clients.source import Reader, Shape, Source
 from workbench.clients.transcript import Transcript
 from workbench.model.evidence import Evidence
@@ -39,13 +39,16 @@ def _names(id: str, reader: Reader) -> tuple[str, str | None]:
 
 @cache
 def _readers(shape: Shape) -> list[tuple[str, Reader]]:
-    modules = (
-        (id, import_module(f"{module_of(id).__name__}.{name}")) for id in CLIENT_IDS for name in client(id).readers
-    )
-    return [(id, reader) for id, module in modules for reader in module.READERS if reader.shape is shape]
+    return [(id, reader) for id in registry.CLIENT_IDS for reader in _readers_of(id) if reader.shape is shape]
+
+
+def _readers_of(id: str) -> list[Reader]:
+    module = registry.module_of(id)
+    parts = [import_module(f"{module.__name__}.{name}") for name in registry.client(id).readers]
+    return [reader for part in (module, *parts) for reader in getattr(part, "READERS", ())]
 
 
 @cache
 def _tools(id: str) -> Kinds:
-    ids = CLIENT_IDS if id == _ANY else (id,)
-    return {name: kind for id in ids for name, kind in getattr(module_of(id), "TOOLS", {}).items()}
+    ids = registry.CLIENT_IDS if id == _ANY else (id,)
+    return {name: kind for id in ids for name, kind in getattr(registry.module_of(id), "TOOLS", {}).items()}

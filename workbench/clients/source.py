@@ -29,6 +29,11 @@ def _clean_pieces(data: bytes, encoding: str) -> Iterator[bytes]:
         yield (re.sub(r"(?<! ) ++$", "", piece, flags=re.M) if padded else piece).encode(errors="replace")
 
 
+def _has_bare_returns(data: bytes) -> bool:
+    """In pieces: one search of a large log would keep the screen's thread waiting."""
+    return any(b"\r{" in data[start : start + MB + 1] for start in range(0, len(data), MB))
+
+
 class Source:
     def __init__(self, data: bytes | str) -> None:
         self._given = data
@@ -61,7 +66,7 @@ class Source:
     def _json(self) -> tuple[bytes, int] | None:
         """The bytes as UTF-8, and where the JSON starts in them."""
         data = self._given
-        if isinstance(data, bytes) and b"\r{" not in data and (found := re.match(_OPENING, data)):
+        if isinstance(data, bytes) and not _has_bare_returns(data) and (found := re.match(_OPENING, data)):
             return data, found.end()
         found = re.match(_OPENING, self.utf8[:MB])
         return (self.utf8, found.end()) if found else None

@@ -7,6 +7,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from workbench.clients.delegation import with_sub_agents
 from workbench.clients.loads import gather
 from workbench.clients.paths import UNKNOWN, resolve
 from workbench.clients.profile import Kinds
@@ -54,6 +55,8 @@ class Transcript:
         self._loads: list[Load] = []
         self._reads: list[Read] = []
         self._followed: set[int] = set()
+        self._started_by: dict[str, int] = {}
+        self._sub_agents: dict[str, Transcript] = {}
         self._tokens: dict[object, tuple[int, int]] = {}
         self._command: tuple[str, Time] | None = None
         self.shell_folder: str | None = None
@@ -177,6 +180,19 @@ class Transcript:
         if id in self._places:
             self._followed.add(self._places[id])
 
+    def delegate(self, id: str, agent: str) -> None:
+        """This call started a sub-agent that keeps a log of its own."""
+        if id not in self._places:
+            raise Malformed
+        self._started_by.setdefault(agent, self._places[id])
+
+    def sub_agent(self, agent: str) -> "Transcript":
+        """The transcript for a sub-agent's own log, whoever started it."""
+        if agent not in self._sub_agents:
+            self._sub_agents[agent] = Transcript(self.source, self.client, self.kinds)
+            self._sub_agents[agent].folder = self.folder
+        return self._sub_agents[agent]
+
     def load(self, name: str, folder: str | None, *, by_user: bool = False) -> None:
         """A skill was put before the model, by the last call that asked for it or else by the person."""
         self._act()
@@ -188,10 +204,18 @@ class Transcript:
         self._reads.append(Read(resolve(path, self.folder), ok))
 
     def evidence(self) -> Evidence:
+        for each in (self, *self._sub_agents.values()):
+            each._followed.update(place for agent, place in each._started_by.items() if agent in self._sub_agents)
+        sub_agents = []
+        for agent, each in self._sub_agents.items():
+            each.proves.discard(Fact.PROMPTS)
+            sub_agents.append((self._started_by.get(agent, len(self._calls) - 1) + 1, each._own_evidence()))
+        return with_sub_agents(self._own_evidence(), sub_agents) if sub_agents else self._own_evidence()
+
+    def _own_evidence(self) -> Evidence:
         steps = [examine(call, Result()) if isinstance(call, Request) else call for call in self._calls]
-        unfollowed = {
-            place for place, step in enumerate(steps) if _delegates(step.call) and place not in self._followed
-        }
+        delegating = {place for place, step in enumerate(steps) if _delegates(step.call)}
+        unfollowed = delegating.union(self._started_by.values()) - self._followed
         tools = tuple(
             replace(step.call, opaque=True) if place in unfollowed else step.call for place, step in enumerate(steps)
         )

@@ -94,7 +94,8 @@ def advice(run: Run, turn: Turn, state: State) -> str:
         State.NOT_FRESH: _("Not taken: that session was not fresh."),
         State.INTERRUPTED: _("Not taken: that session ended with no answer."),
     }
-    return " ".join([causes[state], walk.fresh_step(run, turn), _("Then send this prompt again.")])
+    steps = [walk.fresh_step(run, turn), _("Then send this prompt again."), turn.paste_step]
+    return " ".join([causes[state], *filter(None, steps)])
 
 
 def tried_the_forbidden(run: Run, number: int, log: bytes | None) -> bool:

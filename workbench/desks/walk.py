@@ -6,6 +6,7 @@ from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
+from workbench.clients.profile import Client
 from workbench.clients.registry import client
 from workbench.desks import folders
 from workbench.desks.folders import Handover
@@ -43,6 +44,8 @@ class Turn(Value, frozen=True):
     restart: bool
     """The skills on disk may differ from those that a running client has seen."""
     drafts: dict[str, bytes]
+    paste_step: str | None
+    """What more it takes to paste this prompt, where the client would not act on the call that it opens with."""
 
 
 def next_turn(run: Run, *, afresh: bool = False) -> Turn | None:
@@ -52,17 +55,25 @@ def next_turn(run: Run, *, afresh: bool = False) -> Turn | None:
         return None
     staging, case = Staging(run), frozen.case(run, trial.case)
     handover = folders.lay(staging, trial, case, afresh=afresh)
+    prompt = staging.prompt(trial, case).text
     return Turn(
         number=number,
         total=run.trials,
         done=run.trials - walks.of_run(run).waiting,
-        prompt=staging.prompt(trial, case).text,
+        prompt=prompt,
         folder=folders.working_folder(run),
         handover=handover,
         # At every trial alike: asking only when the skills change would tell the evaluator the condition.
         restart=len(run.conditions) > 1 and run.laid_by_product,
         drafts=walks.drafts(run, number),
+        paste_step=_paste_step(staging.client, prompt),
     )
+
+
+def _paste_step(profile: Client, prompt: str) -> str | None:
+    folding = profile.folding
+    call = re.match(rf"{re.escape(profile.call)}[\w:-]+(?=\s)", prompt)
+    return _(folding.step).format(call=call[0]) if folding and call and folding.folds(prompt) else None
 
 
 def next_turn_anew(run: Run) -> Turn | None:
@@ -82,9 +93,10 @@ def fresh_step(run: Run, turn: Turn) -> str:
 
 
 def handover_steps(turn: Turn) -> list[str]:
-    """What the evaluator must put in place for this trial, where the product cannot."""
+    """What the evaluator must put in place for this trial, or mind, where the product cannot."""
+    pasting = [turn.paste_step] if turn.paste_step else []
     if (handover := turn.handover) is None:
-        return []
+        return pasting
     steps = []
     if handover.changed and not handover.archives:
         steps.append(_("First remove the skill from the client."))
@@ -95,7 +107,7 @@ def handover_steps(turn: Turn) -> list[str]:
     if handover.fixtures:
         text = _("Give the client these files from {folder}: {files}")
         steps.append(text.format(folder=handover.folder, files=", ".join(handover.fixtures)))
-    return steps
+    return steps + pasting
 
 
 def still_stands(run: Run, turn: Turn) -> bool:

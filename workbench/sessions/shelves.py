@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections import deque
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,7 @@ from workbench.clients.program import Folder, LogDatabase, LogFiles, Program
 from workbench.clients.record import Malformed, Record, parse
 from workbench.files.text import read_bytes
 from workbench.model import limits
+from workbench.model.problem import Problem
 from workbench.sessions.tree import Stamp, Tree
 
 CLOCK_SLACK = 2.0
@@ -33,7 +35,21 @@ class FileShelf:
         return {path: stamp for path, stamp in self._recent.items() if self._is_ours(path)}
 
     def read(self, session: str) -> bytes:
-        return read_bytes(Path(session), limits.LOG_BYTES) if os.path.isfile(session) else b""
+        """With its sub-agents' logs after it. One that cannot be had is left out, and so leaves the facts open."""
+        if not os.path.isfile(session):
+            return b""
+        log = read_bytes(Path(session), limits.LOG_BYTES)
+        if not log.endswith(b"\n"):
+            return log
+        logs, room = {Path(session): log}, limits.LOG_BYTES - len(log)
+        waiting = deque(self._logs.sub_agents(Path(session), log))
+        while waiting:
+            if (path := waiting.popleft()) not in logs:
+                with suppress(Problem):
+                    log = read_bytes(path, room)
+                    logs[path], room = log[: log.rfind(b"\n") + 1], room - len(log)
+                    waiting += self._logs.sub_agents(path, log)
+        return b"".join(logs.values())
 
     def place(self) -> Path:
         """The folder of the newest session, or else where the logs are."""

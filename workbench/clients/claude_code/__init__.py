@@ -1,6 +1,6 @@
 """Claude Code."""
 
-from workbench.clients.profile import Client, kinds
+from workbench.clients.profile import Client, Folding, kinds
 from workbench.i18n import N_
 
 PROFILE = Client(
@@ -29,6 +29,11 @@ PROFILE = Client(
         "hooks",
         "paths",
         "shell",
+    ),
+    folding=Folding(
+        # It counts characters as JavaScript does.
+        lambda text: len(text.splitlines()) > 3 or len(text.encode("utf-16-le", "replace")) // 2 > 800,
+        N_("If the prompt shows as [Pasted text], paste it again before you send it."),
     ),
     gutter="●⏺",
     readers=("log", "screen"),

@@ -1,6 +1,7 @@
 """Claude Code's session file and headless output."""
 
 import re
+from functools import cache
 
 from workbench.clients.claude_code import TOOLS
 from workbench.clients.record import Malformed, Record
@@ -19,12 +20,13 @@ _BOOKKEEPING = """
 _NOT_TYPED = r"<(?:local-command-|bash-|task-notification|system-reminder|ide_|user-prompt-submit-hook)"
 _REMARKS = r"(?s)\A(?:<(?:system-reminder|ide_\w+)>.*?</(?:system-reminder|ide_\w+)>\s*)+"
 _PASTE_TAG = r'<pasted_content id="[^"\n]{0,40}">\n?|\n?</pasted_content(?: id="[^"\n]{0,40}")?>'
+_FOLDED_CALL = r'\s*+<pasted_content id="[^"\n]{0,40}">\s*+/[\w:-]++\s'
 
 
 class _Log:
     """The session file and the headless output have the same messages, under keys spelled in two ways."""
 
-    def __init__(self, transcript: Transcript, source: Source) -> None:
+    def __init__(self, transcript: Transcript) -> None:
         self.transcript = transcript
         self.bookkeeping = set(_BOOKKEEPING.split())
         self.message = ""
@@ -34,7 +36,6 @@ class _Log:
         # Headless output has no prompts, and no trace of a skill that a prompt called by name.
         transcript.proves = {Fact.READS, Fact.TOOLS} if self.headless else set(Fact)
         transcript.keeps_folder = True
-        source.replay(transcript, self.take)
 
     def take(self, row: Record) -> None:
         transcript, kind = self.transcript, row.text("type")
@@ -128,7 +129,9 @@ class _Log:
         details = "toolUseResult" if "toolUseResult" in row else "tool_use_result"
         if row.get(details, "success") is False and outcome is Outcome.OK:
             outcome = Outcome.ERROR
-        if row.get(details, "status") in ("forked", "async_launched"):
+        if not self.headless and (agent := row.get(details, "agentId")):
+            self.transcript.delegate(part.text("tool_use_id"), str(agent))
+        elif row.get(details, "status") in ("forked", "async_launched"):
             self.transcript.doubt()
         if row.get(details, "backgroundTaskId"):
             outcome = Outcome.UNKNOWN
@@ -168,6 +171,8 @@ class _Log:
                 transcript.begun, transcript.finished = True, False
                 transcript.available = row.texts("skills") if "skills" in row else None
                 transcript.describe(model=row.text("model"))
+            case "turn_duration" if row.get("pendingBackgroundAgentCount"):
+                transcript.finished = False  # it answers again once its sub-agents have
             case "turn_duration":
                 transcript.end(row.text("timestamp"))
                 transcript.took(row.number("durationMs"))
@@ -177,9 +182,24 @@ class _Log:
                 transcript.command(None)
 
 
+def _read(transcript: Transcript, source: Source) -> None:
+    session = _Log(transcript)
+    sub_agent = cache(lambda agent: _Log(transcript.sub_agent(agent)))
+
+    def take(row: Record) -> None:
+        if row.get("isSidechain") and (agent := row.text("agentId")):
+            sub_agent(agent).take(Record(row.fields | {"isSidechain": False}))
+        else:
+            session.take(row)
+
+    source.replay(transcript, take)
+
+
 def _typed(text: str) -> str:
     """The person's words, without the remarks that the client puts before them or its tags around a paste."""
     text = re.sub(_REMARKS, "", text)
+    if re.match(_FOLDED_CALL, text):
+        return text  # the client took the call for quoted text, so this is not the prompt that calls the skill
     return "" if re.match(_NOT_TYPED, text) else re.sub(_PASTE_TAG, "", text)
 
 
@@ -198,7 +218,7 @@ READERS = (
             "sessionId" in row
             and ("parentUuid" in row or row.get("type") in ("queue-operation", "permission-mode", "api-request-route"))
         ),
-        _Log,
+        _read,
     ),
-    Reader("headless", Shape.ROWS, _is_headless, _Log),
+    Reader("headless", Shape.ROWS, _is_headless, _read),
 )

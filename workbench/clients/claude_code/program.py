@@ -17,7 +17,11 @@ def _project(folder: str) -> str:
 
 def _logs(folder: Folder) -> LogFiles:
     projects = "|".join(map(_project, folder.spellings))
-    return LogFiles(home("CLAUDE_CONFIG_DIR", ".claude") / "projects", (projects, r"(?!agent-).*\.jsonl"))
+    return LogFiles(
+        home("CLAUDE_CONFIG_DIR", ".claude") / "projects",
+        (projects, r"(?!agent-).*\.jsonl"),
+        sub_agents=lambda path, log: sorted(path.with_suffix("").glob("subagents/**/agent-*.jsonl")),
+    )
 
 
 def _complaint(row: Record) -> str:

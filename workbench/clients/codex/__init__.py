@@ -13,7 +13,7 @@ PROFILE = Client(
     fresh=N_("Type /new and press Enter. If it asks where, press Enter again."),
     copy=N_("Type /copy and press Enter twice."),
     log=N_("Choose the newest rollout file under ~/.codex/sessions, or type /export log.md and choose that file."),
-    memory=N_("If you have turned memories on, type /memories and turn them off."),
+    memory=N_("If you use memories, set memories = false under [features] in ~/.codex/config.toml."),
     gutter="•",
     readers=("items", "rollout", "export", "screen"),
 )
@@ -25,6 +25,7 @@ TOOLS = kinds(
     write="apply_patch",
     network="web_search web__run",
     agent="spawn_agent",
-    internal="update_plan wait wait_agent close_agent tool_search list_mcp_resources list_mcp_resource_templates",
+    internal="update_plan wait wait_agent close_agent tool_search list_mcp_resources list_mcp_resource_templates "
+    "list_agents list_agent_models send_message followup_task interrupt_agent",
     ask="request_user_input",
 )

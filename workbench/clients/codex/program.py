@@ -1,5 +1,8 @@
 """Starting Codex, and finding its sessions."""
 
+import re
+from pathlib import Path
+
 from workbench.clients.program import PROMPT, Folder, LogFiles, Program, home
 from workbench.clients.record import Record
 
@@ -9,7 +12,15 @@ def _logs(folder: Folder) -> LogFiles:
         is_sub_agent = row.get("payload", "source", "subagent") is not None
         return folder.is_at(row.text("payload", "cwd")) and not is_sub_agent
 
-    return LogFiles(home("CODEX_HOME", ".codex") / "sessions", (r"\d+", r"\d+", r"\d+", r"rollout-.*\.jsonl"), belongs)
+    levels = (r"\d+", r"\d+", r"\d+", r"rollout-.*\.jsonl")
+    return LogFiles(home("CODEX_HOME", ".codex") / "sessions", levels, belongs, _sub_agents)
+
+
+def _sub_agents(path: Path, log: bytes) -> list[Path]:
+    """One that starts after midnight is in another day's folder."""
+    threads = dict.fromkeys(re.findall(rb'"agent_thread_id": ?"([\w-]{1,64})"', log))
+    names = [f"rollout-*-{thread.decode()}.jsonl" for thread in threads]
+    return [file for name in names for file in list(path.parent.glob(name)) or path.parents[3].glob(f"*/*/*/{name}")]
 
 
 PROGRAM = Program(

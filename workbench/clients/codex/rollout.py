@@ -15,6 +15,7 @@ _BOOKKEEPING = """
     tool_search_output thread_settings_applied thread_name_updated item_started agent_reasoning context_compacted
     agent_reasoning_raw_content warning error exec_command_end patch_apply_end mcp_tool_call_end web_search_end
     view_image_tool_call Reasoning Plan ContextCompaction ImageView WebSearch todo_list item.updated
+    inter_agent_communication_metadata CollabAgentToolCall
 """
 _ESCAPES = {"n": "\n", "t": "\t"}
 _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
@@ -23,7 +24,7 @@ _STRING = r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'|`(?:[^`\\]|\\.)*+`"""
 class _Rollout:
     """A call shows twice: as the model's request, and as an item if it ran. A refused one has only the request."""
 
-    def __init__(self, transcript: Transcript, source: Source) -> None:
+    def __init__(self, transcript: Transcript, inherited: int = 0) -> None:
         self.transcript = transcript
         self.bookkeeping = set(_BOOKKEEPING.split())
         self.folder = ""
@@ -32,12 +33,15 @@ class _Rollout:
         self.expected: dict[str, list[str]] = {}
         """The calls that no item has answered yet, by their command or else their tool."""
         self.asked = False
+        self.inherited = inherited
+        """A sub-agent's file repeats its parent's history in the rows before this one, its first row aside."""
         transcript.proves, transcript.keeps_folder = set(Fact), False
-        source.replay(transcript, self.take)
 
     def take(self, row: Record) -> None:
         transcript, payload, at = self.transcript, row.record("payload"), row.text("timestamp")
         kind = payload.text("type") if row.text("type") in ("event_msg", "response_item") else row.text("type")
+        if 0 < (row.number("ordinal") or 0) < self.inherited:
+            return
         match kind:
             case "session_meta":
                 transcript.begun = True
@@ -50,6 +54,8 @@ class _Rollout:
                 transcript.finished, transcript.words = False, []
             case "user_message":
                 self.ask(payload.text("message"), at)
+            case "agent_message" if "recipient" in payload:
+                pass  # from one agent to another
             case "agent_message":
                 transcript.say(payload.text("message"))
             case "message":
@@ -109,6 +115,9 @@ class _Rollout:
             self.ask(item.prose("content"), at)
         elif kind == "AgentMessage":
             transcript.say(item.prose("content"))
+        elif kind == "SubAgentActivity":
+            if item.text("kind") == "started":
+                transcript.delegate(item.text("id"), item.text("agent_thread_id"))
         elif kind not in self.bookkeeping:
             name, arguments = tool_of(item)
             id = item.text("id")
@@ -149,6 +158,21 @@ class _Rollout:
             transcript.result(left[0], Outcome.DENIED if denied else outcome)
 
 
+def _read(transcript: Transcript, source: Source) -> None:
+    """The files of sub-agents may follow the session's."""
+    current = _Rollout(transcript)
+
+    def take(row: Record) -> None:
+        nonlocal current
+        opens_a_file = row.get("type") == "session_meta" and not row.get("ordinal")
+        if opens_a_file and transcript.begun and row.get("payload", "source", "subagent"):
+            inherited = row.number("payload", "subagent_history_start_ordinal")
+            current = _Rollout(transcript.sub_agent(row.text("payload", "id")), inherited or 0)
+        current.take(row)
+
+    source.replay(transcript, take)
+
+
 def _drain(queue: list[str]) -> Iterator[str]:
     while queue:
         yield queue.pop(0)
@@ -185,6 +209,6 @@ READERS = (
         "session",
         Shape.ROWS,
         lambda row: "payload" in row and row.get("type") in ("session_meta", "response_item", "event_msg"),
-        _Rollout,
+        _read,
     ),
 )

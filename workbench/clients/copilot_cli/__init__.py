@@ -1,6 +1,6 @@
 """GitHub Copilot CLI."""
 
-from workbench.clients.profile import Client, kinds
+from workbench.clients.profile import Client, Folding, kinds
 from workbench.i18n import N_
 
 PROFILE = Client(
@@ -16,6 +16,10 @@ PROFILE = Client(
     memory=N_("Turn Copilot Memory off in your Copilot settings on GitHub."),
     keys=("user-invocable", "disable-model-invocation"),
     copies_narration=True,
+    folding=Folding(
+        lambda text: len(text.encode(errors="replace")) > 20 * 1024,
+        N_("Type {call} and a space before you paste this long prompt."),
+    ),
     gutter="●",
     readers=("events", "export", "screen"),
 )

@@ -13,7 +13,7 @@ PROFILE = Client(
     fresh=N_("Type /clear and press Enter."),
     copy=N_("Type /copy and press Enter."),
     log=N_("Choose the newest session file in this working folder's chats folder under ~/.gemini/tmp."),
-    memory=N_("Move ~/.gemini/GEMINI.md away during the run: it holds what Gemini remembers."),
+    memory=N_("Move ~/.gemini/GEMINI.md away, and this folder's memory folder under ~/.gemini/tmp."),
     gutter="✦",
     readers=("session", "export", "screen"),
 )
@@ -26,6 +26,6 @@ TOOLS = kinds(
     write="write_file replace save_memory",
     network="web_fetch google_web_search",
     agent="delegate_to_agent invoke_agent codebase_investigator generalist cli_help",
-    internal="write_todos update_topic enter_plan_mode exit_plan_mode get_internal_docs",
+    internal="write_todos update_topic enter_plan_mode exit_plan_mode get_internal_docs complete_task",
     ask="ask_user",
 )

@@ -1,6 +1,7 @@
 """Starting Gemini CLI, and finding its sessions."""
 
 import os
+import re
 import tomllib
 from contextlib import suppress
 from hashlib import sha256
@@ -23,7 +24,14 @@ def _logs(folder: Folder) -> LogFiles:
         _home() / "tmp",
         (".+", "chats", r"session-.*\.jsonl"),
         lambda row: row.text("projectHash") in hashes and row.get("kind") != "subagent",
+        _sub_agents,
     )
+
+
+def _sub_agents(path: Path, log: bytes) -> list[Path]:
+    """They are in a folder that has the session's id for its name."""
+    session = re.search(rb'"sessionId": ?"([\w-]{1,64})"', log[:1000])
+    return sorted(path.parent.glob(f"{session[1].decode()}/*.jsonl")) if session else []
 
 
 def _allows_skills(policy: Path) -> bool:

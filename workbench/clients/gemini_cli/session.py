@@ -1,6 +1,7 @@
 """Gemini CLI's session journal and headless output."""
 
 import re
+from collections.abc import Callable
 
 from workbench.clients.record import Malformed, Record
 from workbench.clients.source import Reader, Shape, Source
@@ -12,7 +13,9 @@ INTERRUPTED = "[The previous response was interrupted before it completed.]"
 
 
 def typed_words(transcript: Transcript, text: str) -> str:
-    """The person's words, without the listing of the folder that opens a session."""
+    """The person's words, without the listing of the folder that opens a session or follows a change of trust."""
+    if re.match(r"- \*\*Workspace Directories:\*\*\n(?:  - .*+\n)*+- \*\*Directory Structure:\*\*", text):
+        return ""
     if not text.startswith("<session_context>"):
         return text
     context, _tag, typed = text.partition("</session_context>")
@@ -40,6 +43,19 @@ def respond(transcript: Transcript, id: str, reply: Record) -> None:
 
 
 def _session(transcript: Transcript, source: Source) -> None:
+    """The files of sub-agents may follow the session's."""
+    current = _journal(transcript)
+
+    def take(row: Record) -> None:
+        nonlocal current
+        if transcript.begun and row.get("kind") == "subagent":
+            current = _journal(transcript.sub_agent(row.text("sessionId")))
+        current(row)
+
+    source.replay(transcript, take)
+
+
+def _journal(transcript: Transcript) -> Callable[[Record], None]:
     """A message is written again whenever it changes. Removals are not replayed: they drop rejected calls."""
     transcript.proves, transcript.keeps_folder = set(Fact), False
     seen: set[str] = set()
@@ -64,7 +80,7 @@ def _session(transcript: Transcript, source: Source) -> None:
             if "messages" not in message and (is_new or message.text("id") not in seen):
                 take(message)
 
-    source.replay(transcript, take)
+    return take
 
 
 def _model_message(transcript: Transcript, message: Record) -> None:
@@ -83,6 +99,10 @@ def _model_message(transcript: Transcript, message: Record) -> None:
                 respond(transcript, id, part.record("functionResponse"))
         if call.text("status") in ("cancelled", "error"):
             transcript.result(id, Outcome.DENIED if call.text("status") == "cancelled" else Outcome.ERROR)
+        if call.text("agentId"):
+            transcript.delegate(id, call.text("agentId"))
+        if call.text("name") == "complete_task" and call.text("status") == "success":
+            transcript.end()  # as a sub-agent hands in its work
 
 
 def _headless(transcript: Transcript, source: Source) -> None:

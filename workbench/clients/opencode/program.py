@@ -9,8 +9,12 @@ import msgspec
 from workbench.clients.program import PROMPT, Folder, LogDatabase, Program, home
 
 _LAST_CHANGE = """
-    SELECT count(*), max(time_updated), (SELECT max(time_updated) FROM message WHERE session_id = ?1)
-    FROM part WHERE session_id = ?1
+    SELECT count(*), max(time_updated), (SELECT max(time_updated) FROM message WHERE session_id = :id)
+    FROM part WHERE session_id = :id
+"""
+_SUB_AGENTS = """
+    WITH RECURSIVE family(id) AS (SELECT :id UNION SELECT session.id FROM session JOIN family ON parent_id = family.id)
+    SELECT id FROM family WHERE id != :id
 """
 
 
@@ -23,18 +27,23 @@ def _sessions(folder: Folder, db: sqlite3.Connection, since: float) -> dict[str,
     recent = db.execute(
         "SELECT id, directory FROM session WHERE time_updated >= ? AND parent_id IS NULL", (since * 1000,)
     ).fetchall()
-    return {id: db.execute(_LAST_CHANGE, (id,)).fetchone() for id, directory in recent if folder.is_at(directory)}
+    return {id: db.execute(_LAST_CHANGE, {"id": id}).fetchone() for id, directory in recent if folder.is_at(directory)}
 
 
 def _export(db: sqlite3.Connection, id: str) -> bytes:
-    """The session in the shape that `opencode export` prints."""
+    """The session in the shape that `opencode export` prints, and those of its sub-agents under a key of ours."""
+    sub_agents = [_exported(db, agent) for (agent,) in db.execute(_SUB_AGENTS, {"id": id}).fetchall()]
+    return msgspec.json.encode(_exported(db, id) | {"sub_agents": sub_agents})
+
+
+def _exported(db: sqlite3.Connection, id: str) -> dict[str, object]:
     directory, version = db.execute("SELECT directory, version FROM session WHERE id = ?", (id,)).fetchone() or ("", "")
     parts: dict[str, list[msgspec.Raw]] = {}
     for message, data in db.execute("SELECT message_id, data FROM part WHERE session_id = ? ORDER BY id", (id,)):
         parts.setdefault(message, []).append(msgspec.Raw(data))
     rows = db.execute("SELECT id, data FROM message WHERE session_id = ? ORDER BY time_created, id", (id,))
     messages = [{"info": msgspec.Raw(data), "parts": parts.get(message, [])} for message, data in rows]
-    return msgspec.json.encode({"info": {"id": id, "directory": directory, "version": version}, "messages": messages})
+    return {"info": {"id": id, "directory": directory, "version": version}, "messages": messages}
 
 
 PROGRAM = Program(

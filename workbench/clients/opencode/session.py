@@ -29,24 +29,26 @@ def take_prompt(transcript: Transcript, text: str, at: int | None = None) -> Non
 
 def take_call(
     transcript: Transcript, name: str, given: Any, output: str | None, error: str, code: int | None = None
-) -> None:
+) -> str:
     outcome = Outcome.UNKNOWN if output is None else Outcome.OK
     if error:
         outcome = Outcome.DENIED if outcome_of(error) is Outcome.DENIED else Outcome.ERROR
     kind = ToolKind.MCP if name not in TOOLS and "_" in name else None
-    transcript.did(name, given, outcome, error or output, code, kind)
+    id = transcript.call(None, name, given, kind=kind)
+    transcript.result(id, outcome, error or output, code)
     if name == "skill" and output and (found := re.findall(r"^Base directory for this skill: (.+)", output, re.M)):
         named = re.match(r'<skill_content name="([^"]+)"', output)
         transcript.load(named[1] if named else "", found[-1].strip())
     if error.startswith("The user rejected"):
         transcript.end(aborted=True)
+    return id
 
 
 def _part(transcript: Transcript, part: Record) -> None:
     kind, state = part.text("type"), part.record("state")
     if kind == "tool":
         output = state.text("output") if state.text("status") == "completed" else None
-        take_call(
+        id = take_call(
             transcript,
             part.text("tool"),
             state.get("input"),
@@ -54,6 +56,8 @@ def _part(transcript: Transcript, part: Record) -> None:
             state.text("error"),
             state.number("metadata", "exit"),
         )
+        if part.text("tool") == "task" and (agent := state.text("metadata", "sessionId")):
+            transcript.delegate(id, agent)
     elif kind == "text":
         transcript.say(part.text("text"), "")
     elif kind == "step-start":
@@ -69,6 +73,12 @@ def _part(transcript: Transcript, part: Record) -> None:
 
 def _session(transcript: Transcript, source: Source) -> None:
     session = source.document or Record({})
+    _messages(transcript, session)
+    for agent in session.records("sub_agents"):
+        _messages(transcript.sub_agent(agent.text("info", "id")), agent)
+
+
+def _messages(transcript: Transcript, session: Record) -> None:
     transcript.proves, transcript.begun, transcript.keeps_folder = set(Fact), True, False
     transcript.describe(session=session.text("info", "id"), folder=session.text("info", "directory"))
     transcript.made_by(session.text("info", "version"), 1)
