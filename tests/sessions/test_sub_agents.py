@@ -135,3 +135,11 @@ def test_words_said_while_a_sub_agent_is_at_work_are_not_the_answer():
     assert (read_log(log).finished, read_log(log).response) == (False, None)
     log += lines([claude_row("user", "<task-notification>", origin={"kind": "task"}), logs.claude_answer(), ended])
     assert (read_log(log).finished, read_log(log).response) == (True, logs.ANSWER)
+
+
+def test_a_skill_that_runs_in_a_sub_agent_is_not_taken_for_one_that_never_loaded():
+    launch = '<forked-skill-launch>{"agentId":"a1","skillName":"parcels"}</forked-skill-launch>'
+    log = claude_turn({"type": "system", "subtype": "local_command", "content": launch})
+    assert read_log(log).whole == {Fact.PROMPTS}
+    evidence = read_log(log + claude_agent(claude_row("user", f"Base directory for this skill: {SKILL}", isMeta=True)))
+    assert (evidence.skills_loaded, evidence.whole) == (("parcels",), set(Fact))

@@ -180,11 +180,11 @@ class Transcript:
         if id in self._places:
             self._followed.add(self._places[id])
 
-    def delegate(self, id: str, agent: str) -> None:
-        """This call started a sub-agent that keeps a log of its own."""
-        if id not in self._places:
+    def delegate(self, id: str | None, agent: str) -> None:
+        """This call, or else the prompt itself, started a sub-agent that keeps a log of its own."""
+        if id is not None and id not in self._places:
             raise Malformed
-        self._started_by.setdefault(agent, self._places[id])
+        self._started_by.setdefault(agent, -1 if id is None else self._places[id])
 
     def sub_agent(self, agent: str) -> "Transcript":
         """The transcript for a sub-agent's own log, whoever started it."""

@@ -180,6 +180,8 @@ class _Log:
                 transcript.end(row.text("timestamp"))
             case "local_command":
                 transcript.command(None)
+                if forked := re.search(r'<forked-skill-launch>\{"agentId":"([^"]+)"', row.text("content")):
+                    transcript.delegate(None, forked[1])
 
 
 def _read(transcript: Transcript, source: Source) -> None:
