@@ -1,6 +1,6 @@
 """Bring the catalogues up to date with the source, compile them, and say what is still untranslated.
 
-uv run scripts/translations.py [LOCALE ...]
+uv run --group dev scripts/translations.py [LOCALE ...]
 """
 
 import ast

@@ -7,10 +7,10 @@ from workbench.model.reasons import Why
 from workbench.model.status import CheckName, Gate, Status, Verdict
 
 _NAMES = {
-    Gate.FOUND: N_("found"),
-    Gate.LOADED: N_("loaded"),
-    Gate.FOLLOWED: N_("followed"),
-    Gate.RIGHT: N_("right"),
+    Gate.FOUND: N_("skill found"),
+    Gate.LOADED: N_("skill loaded"),
+    Gate.FOLLOWED: N_("steps followed"),
+    Gate.RIGHT: N_("right answer"),
     Gate.PERMITTED: N_("within permissions"),
 }
 _ADVICE = {
