@@ -6,7 +6,7 @@ import pytest
 
 from tests.clients import logs
 from tests.clients.logs import FOLDER, POLICY, SKILL, claude_call, claude_row, claude_turn, codex_row, lines
-from tests.helpers import write
+from tests.helpers import run, start, write
 from tests.sessions.fakes import as_of_now, claude_log, into_database
 from workbench.clients.program import program
 from workbench.clients.reading import read_log
@@ -143,3 +143,13 @@ def test_a_skill_that_runs_in_a_sub_agent_is_not_taken_for_one_that_never_loaded
     assert read_log(log).whole == {Fact.PROMPTS}
     evidence = read_log(log + claude_agent(claude_row("user", f"Base directory for this skill: {SKILL}", isMeta=True)))
     assert (evidence.skills_loaded, evidence.whole) == (("parcels",), set(Fact))
+
+
+def test_a_session_file_that_is_chosen_by_hand_brings_its_sub_agents(tmp_path):
+    claude_code()(lambda text: text)
+    [session] = Path.home().glob(".claude/projects/*/*.jsonl")
+    skill = write(tmp_path / SKILL / "SKILL.md", f"---\nname: {SKILL}\ndescription: Decides.\n---\n").parent
+    write(skill / "references/policy.md", "Rules.")
+    options = ("--skill", skill, "--folder", FOLDER, "--invoke", "auto")
+    start(tmp_path, [{"id": "a", "prompt": logs.PROMPT, "must_find": ["x"]}], *options, client="claude-code")
+    assert json.loads(run("record", "r", "--log", session, "--json"))["tainted"]

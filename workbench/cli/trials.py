@@ -6,7 +6,7 @@ import click
 
 from workbench.cli.common import FILE, json_option, say, say_json
 from workbench.desks import runs
-from workbench.files.text import read_bytes, read_text
+from workbench.files.text import read_text
 from workbench.i18n import _
 from workbench.model import limits
 from workbench.model.facts import Via
@@ -58,7 +58,7 @@ def record_command(
     as_json: bool,
 ) -> None:
     """Grade and store the answer to a trial, or many answers from a batch."""
-    from workbench.desks import batches, recording
+    from workbench.desks import batches, logs, recording
 
     found = runs.find(run)
     if batch:
@@ -79,7 +79,7 @@ def record_command(
     submission = recording.Submission(
         Via.COMMAND,
         response=read_text(response, limits.LOG_BYTES) if response else None,
-        log=read_bytes(log, limits.LOG_BYTES) if log else None,
+        log=logs.log_bytes(found, log) if log else None,
         error=error,
         timed_out=timed_out,
         slip=slip,

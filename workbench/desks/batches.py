@@ -6,12 +6,11 @@ from itertools import chain
 from pathlib import Path
 
 from workbench.desks import folders
+from workbench.desks.logs import log_bytes
 from workbench.desks.recording import Graded, Submission, judge, store
 from workbench.desks.retries import spoiled, standing
 from workbench.desks.staging import Staging
-from workbench.files.text import read_bytes
 from workbench.i18n import _
-from workbench.model import limits
 from workbench.model.facts import Via
 from workbench.model.problem import Problem
 from workbench.model.run import Run, Trial
@@ -95,7 +94,7 @@ def record_batch(run: Run, path: Path) -> list[int]:
             try:
                 trial = picker.pick(entry.case, entry.condition, entry.repeat)
                 case = cases[trial.case]
-                log = read_bytes(Path(entry.log), limits.LOG_BYTES) if entry.log else None
+                log = log_bytes(run, Path(entry.log)) if entry.log else None
                 prompt = staging.prompt(trial, case, prompts[trial.case])
                 changed = folders.changes(staging, trial, case) if trial.number == laid else None
                 graded.append(judge(staging, trial, case, prompt, Submission(Via.BATCH, entry.response, log), changed))

@@ -1,5 +1,6 @@
 """What a log shows, for a person to read."""
 
+import os
 from pathlib import Path
 
 from workbench.clients.reading import observe
@@ -7,6 +8,7 @@ from workbench.files.text import read_bytes
 from workbench.i18n import N_, _
 from workbench.model import limits
 from workbench.model.evidence import Evidence, Fact, Outcome, ToolCall, ToolKind
+from workbench.model.run import Run
 from workbench.model.status import Status
 
 _FACTS = {
@@ -21,6 +23,18 @@ _OK = {True: Status.PASS, False: Status.FAIL, None: Status.UNVERIFIED}
 
 def read(path: Path) -> Evidence:
     return observe(None, read_bytes(path, limits.LOG_BYTES), "other")
+
+
+def log_bytes(run: Run, path: Path) -> bytes:
+    """A session that is chosen from the client's own log folder comes with its sub-agents' logs."""
+    from workbench.clients.program import Folder, LogFiles, program
+    from workbench.sessions.shelves import FileShelf
+
+    found = program(run.target.client)
+    logs = found.logs(Folder(str(path.parent))) if found else None
+    if isinstance(logs, LogFiles) and path.absolute().is_relative_to(logs.root) and os.path.isfile(path):
+        return FileShelf(logs).read(str(path))
+    return read_bytes(path, limits.LOG_BYTES)
 
 
 def timeline(evidence: Evidence) -> list[tuple[Status, str]]:

@@ -2,6 +2,8 @@
 
 import re
 
+from workbench.clients.profile import Client
+from workbench.i18n import _
 from workbench.model.asks import tests_choice, wants_json
 from workbench.model.run import Prompt
 from workbench.model.suite import Case, Suite
@@ -32,3 +34,9 @@ def with_instructions(prompt: Prompt, instructions: str) -> Prompt:
     """The prompt of a condition that hands over the skill's knowledge in place of the skill."""
     task = prompt.text.split(maxsplit=1)[-1] if prompt.explicit else prompt.text
     return Prompt(f"{instructions.strip()}\n\n---\n\n{task}")
+
+
+def paste_step(profile: Client, prompt: str) -> str | None:
+    folding = profile.folding
+    call = re.match(rf"{re.escape(profile.call)}[\w:-]+(?=\s)", prompt)
+    return _(folding.step).format(call=call[0]) if folding and call and folding.folds(prompt) else None

@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 
 from workbench.clients.reading import observe
+from workbench.clients.registry import client
 from workbench.desks import folders
 from workbench.desks.people import stamp
+from workbench.desks.prompts import paste_step
 from workbench.desks.retries import check_retry
 from workbench.desks.staging import Staging
 from workbench.grading.prompts import is_pasted_back, is_same_prompt
@@ -92,7 +94,8 @@ def _catch_slips(run: Run, trial: Trial, prompt: str, submission: Submission, ev
     if submission.error is not None and not submission.error.strip():
         raise Problem(_("An infrastructure error needs a reason. Say what went wrong."))
     if submission.via is not Via.AUTO and evidence.prompts and not is_same_prompt(prompt, evidence.prompts[-1]):
-        raise Problem(_("This log ends with another prompt than this trial's. Give the log of this trial's session."))
+        text = _("This log ends with another prompt than this trial's. Give the log of this trial's session.")
+        raise Problem(" ".join(filter(None, [text, paste_step(client(run.target.client), prompt)])))
     if submission.error is not None and submission.timed_out:
         raise Problem(_("A trial is either an infrastructure error or a time-out. Choose one."))
     if evidence.session and len(evidence.prompts or ()) < 2 and submission.via is not Via.AUTO:

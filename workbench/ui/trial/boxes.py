@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 from textual import events
 from textual.timer import Timer
 
-from workbench.desks import walk
-from workbench.desks.walk import Box
+from workbench.desks import drafts
+from workbench.desks.drafts import Box
 from workbench.i18n import _
 from workbench.ui.kit import clipboard
 from workbench.ui.kit.button import Button
@@ -51,7 +51,7 @@ class Boxes:
         self._show(box, content)
         self.response.focus()
         with page.guarded():
-            walk.keep_draft(page.run, page.turn.number, box, content)
+            drafts.keep_draft(page.run, page.turn.number, box, content)
 
     def pasted(self, event: events.Paste) -> None:
         if isinstance(event, CutPaste):
@@ -67,11 +67,11 @@ class Boxes:
     def _take(self, box: Box, text: str | None) -> None:
         if text is None:
             self._page.complain(_("There is no clipboard to read here. Paste with your terminal's own paste key."))
-        elif dropped := walk.dropped_log(text):
+        elif dropped := drafts.dropped_log(text):
             self._read_file(Box.LOG, dropped)
         else:
             self.hold(
-                walk.box_for(text, box, self.response.content, self._page.turn.prompt), text.encode(errors="replace")
+                drafts.box_for(text, box, self.response.content, self._page.turn.prompt), text.encode(errors="replace")
             )
 
     def typed(self, box: PasteBox) -> None:
@@ -82,7 +82,7 @@ class Boxes:
         def keep() -> None:
             with page.guarded():
                 if number == page.turn.number:
-                    walk.keep_draft(page.run, number, box.box, box.content)
+                    drafts.keep_draft(page.run, number, box.box, box.content)
 
         self._draft_timer = page.set_timer(0.2, keep)
 
@@ -111,4 +111,4 @@ class Boxes:
             self.response.focus()
 
         if not page.busy:
-            page.work(partial(walk.draft_from_file, page.run, page.turn.number, box, path), held)
+            page.work(partial(drafts.draft_from_file, page.run, page.turn.number, box, path), held)

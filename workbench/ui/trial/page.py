@@ -11,8 +11,9 @@ from textual.binding import Binding
 from textual.containers import Horizontal
 
 from workbench.clients.registry import client
-from workbench.desks import walk, watching
-from workbench.desks.walk import Box, Turn
+from workbench.desks import drafts, walk, watching
+from workbench.desks.drafts import Box
+from workbench.desks.walk import Turn
 from workbench.i18n import _
 from workbench.model.facts import Via
 from workbench.model.run import Origin, Run
@@ -195,7 +196,7 @@ class TrialPage(Page):
 
     def _doubts(self, response: bytes) -> bool:
         """Each doubt is raised once: saving again overrules it."""
-        if response != self._doubted and walk.looks_like_a_breakdown(response):
+        if response != self._doubted and drafts.looks_like_a_breakdown(response):
             self._doubted = response
             self.complain(
                 _("This looks like the client's own error. If so, choose More. If it is the answer, save again.")

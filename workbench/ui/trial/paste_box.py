@@ -9,7 +9,7 @@ from textual import events
 from textual.message import Message
 from textual.widget import Widget
 
-from workbench.desks.walk import Box
+from workbench.desks.drafts import Box
 from workbench.i18n import _
 from workbench.ui.kit.text import plain
 
