@@ -11,12 +11,13 @@ from workbench.model.grade import Grade
 from workbench.model.status import Status, Verdict
 from workbench.model.value import Value
 
+_THIS_PROCESS = os.urandom(10).hex()
 _made = itertools.count()
 
 
 def new_id() -> str:
     """Globally unique, and in order of time: the count keeps that order on a coarse clock."""
-    return f"{time.time_ns():016x}{next(_made):08x}{os.urandom(6).hex()}"
+    return f"{time.time_ns():016x}{next(_made):08x}{_THIS_PROCESS}"
 
 
 def now() -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from workbench.model.run import Run
 from workbench.model.value import Value
 from workbench.store.database import change, deleted, insert, rows, value, writing
+from workbench.store.runs import as_json
 
 
 class Walk(Value, frozen=True):
@@ -79,8 +80,8 @@ def reopen(run: Run, number: int, slip: str | None) -> None:
 
 def finish(run: Run, numbers: Sequence[int]) -> None:
     with writing() as db:
-        keys = [(run.key, number) for number in numbers]
-        done = db.executemany("DELETE FROM queue WHERE run = ? AND trial = ?", keys).rowcount
+        sql = "DELETE FROM queue WHERE run = ? AND trial IN (SELECT value FROM json_each(?))"
+        done = db.execute(sql, (run.key, as_json(numbers))).rowcount
         change("UPDATE walks SET waiting = waiting - ? WHERE run = ?", done, run.key)
         change(
             "DELETE FROM drafts WHERE run = ? AND trial NOT IN (SELECT trial FROM queue WHERE run = ?)",
