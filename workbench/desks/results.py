@@ -5,17 +5,17 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from workbench.desks.amending import rival_answers
-from workbench.desks.people import stamp
+from workbench.desks.looks import add_look, note_look
 from workbench.desks.scorecards import Sheet, sheet_of
 from workbench.i18n import _
 from workbench.model.evidence import Evidence
-from workbench.model.facts import Look, Note
+from workbench.model.facts import Note
 from workbench.model.grade import Difference
 from workbench.model.run import Origin, Run, Trial
 from workbench.model.status import CheckName, Status
 from workbench.model.value import Value
 from workbench.reports import policy
-from workbench.reports.record import Record, Result, load, load_case
+from workbench.reports.record import Result, load, load_case
 from workbench.reports.report import RunReport, TrialReport
 from workbench.reports.scorecard import target_of, task_sentence
 from workbench.reports.trials import later_attempts, trial_reports
@@ -50,20 +50,6 @@ class Detail(Value, frozen=True):
     response: str | None = None
     differences: Sequence[Difference] = ()
     files: Sequence[str] = ()
-
-
-def note_look(record: Record) -> Record:
-    """Call before showing results by condition."""
-    return replace(record, looks=_looks_with_this_one(record.run)) if policy.is_early_look(record) else record
-
-
-def _looks_with_this_one(run: Run) -> list[Look]:
-    """One look a day, for each person, is recorded."""
-    looks, look = facts.of_run(run, Look), Look(*stamp())
-    if any((seen.author, seen.time[:10]) == (look.author, look.time[:10]) for seen in looks):
-        return looks
-    facts.add(run, [look])
-    return [*looks, look]
 
 
 def overview(run: Run, *, look_early: bool = False) -> Overview:
@@ -103,7 +89,7 @@ def is_current(shown: Overview) -> bool:
 
 def reports_of(run: Run, numbers: Sequence[int]) -> list[TrialReport]:
     if not policy.walk_shows_results(run) and walks.of_run(run).waiting:
-        _looks_with_this_one(run)
+        add_look(run)
     if len(numbers) == 1 and (trial := frozen.trial(run, numbers[0])):
         results = load_case(run, trial.case)
     else:

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from workbench import i18n
+from workbench.desks.looks import note_look
 from workbench.desks.people import prefer, preference
-from workbench.desks.results import note_look
 from workbench.files.places import export_folder, file_name, unused
 from workbench.files.text import write_whole
 from workbench.i18n import _
