@@ -200,3 +200,12 @@ def test_an_export_never_replaces_the_suite_or_lands_in_the_working_folder(tmp_p
     assert "working folder" in refused(
         "report", "r", "-o", Path(json.loads(run("next", "r", "--json"))["folder"], "r.md")
     )
+
+
+@pytest.mark.parametrize(("encoding", "line_end"), [("utf-16", "\r\n"), ("utf-8-sig", "\r")])
+def test_a_batch_reads_alike_however_it_was_saved(tmp_path, encoding, line_end):
+    start(tmp_path, CASES)
+    lines = [json.dumps({"case": case["id"], "response": json.dumps(case["expected"])}) for case in CASES]
+    (tmp_path / "b.jsonl").write_bytes(line_end.join(lines).encode(encoding))
+    run("record", "r", "--batch", tmp_path / "b.jsonl")
+    assert set(verdicts().values()) == {"pass"}

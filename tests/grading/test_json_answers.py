@@ -73,6 +73,7 @@ def test_noise_never_passes_or_crashes(text, gold, fidelity):
         ("[1]", "[" * 300_000, ("FAIL", "unverified")),
         (GOLD, '\ufeff{\n\u00a0\u00a0"code":\u00a0"A b",\u200b "ids": [1, 2]}\u200b \n', ("PASS", "PASS")),
         (GOLD, '{"code": "A\u00a0b", "ids": [1, 2]}', ("PASS", "unverified")),
+        ('["\u304c"]', '["\u304b\u3099"]', ("PASS", "unverified")),
         (GOLD, '{"code": "A  b", "ids": [1, 2]}', ("PASS", "FAIL")),
         (GOLD, '{"code": "A\nb", "ids": [1, 2]}', ("FAIL", "FAIL")),
         (GOLD, " \n", ("unverified", "unverified")),

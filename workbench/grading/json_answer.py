@@ -1,6 +1,7 @@
 """Q2 where the gold is a JSON value or a schema."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Hashable
 from decimal import Decimal
 
@@ -40,7 +41,7 @@ class JsonAnswers:
         if not found.bare and not self._types & {dict, list}:
             found = _fenced_string(found) if str in self._types else scalars(found)
         self._found = found
-        self._has_debris = any(without_debris(text) != text for text in (found.text, gold.json or ""))
+        self._has_debris = any(_cleaned(text) != text for text in (found.text, gold.json or ""))
         different: dict[Hashable, Piece] = {}
         for piece in found.pieces:
             if type(piece.value) in self._types or (found.bare and self._can_judge_any_type()):
@@ -139,10 +140,10 @@ def _fenced_string(found: Search) -> Search:
 
 def _cleaned(value: Json) -> Json:
     if isinstance(value, dict):
-        return {without_debris(key): _cleaned(item) for key, item in value.items()}
+        return {str(_cleaned(key)): _cleaned(item) for key, item in value.items()}
     if isinstance(value, list):
         return [_cleaned(item) for item in value]
-    return without_debris(value) if isinstance(value, str) else value
+    return unicodedata.normalize("NFC", without_debris(value)) if isinstance(value, str) else value
 
 
 def _as_rendered(value: Json) -> Json:

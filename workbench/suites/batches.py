@@ -1,5 +1,6 @@
 """A batch of responses: JSON Lines."""
 
+import io
 import os
 from pathlib import Path
 
@@ -32,7 +33,7 @@ def read_batch(path: Path) -> list[tuple[int, Entry]]:
     """Each entry with its line. A log's path is taken from the batch's folder where it lies there."""
     decode = msgspec.json.Decoder(_Line, strict=False).decode
     entries = []
-    for number, text in enumerate(read_text(path, limits.LOG_BYTES).split("\n"), 1):
+    for number, text in enumerate(io.StringIO(read_text(path, limits.LOG_BYTES), newline=None), 1):
         if not text.strip():
             continue
         try:
