@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.clients import logs
 from tests.helpers import make_skill, record, refused, report, run, start, write
 
 CASES = [{"id": name, "prompt": f"Add {name}.", "expected": {"sum": n}} for n, name in enumerate("ab")]
@@ -55,6 +56,7 @@ def test_a_time_out_fails_even_a_right_answer(tmp_path, answer):
     start(tmp_path, CASES)
     run("record", "r", "--case", "a", "--response", answer({"sum": 0}), "--timed-out")
     assert verdicts()["a"] == "fail"
+    assert report()["task"]["wrong"] == ["a"]
 
 
 @pytest.mark.parametrize(("text", "said"), [(" \n", "no answer"), ("Add a.\n", "the prompt")])
@@ -209,3 +211,8 @@ def test_a_batch_reads_alike_however_it_was_saved(tmp_path, encoding, line_end):
     (tmp_path / "b.jsonl").write_bytes(line_end.join(lines).encode(encoding))
     run("record", "r", "--batch", tmp_path / "b.jsonl")
     assert set(verdicts().values()) == {"pass"}
+
+
+def test_another_clients_log_is_not_charged_to_this_one(tmp_path):
+    start(tmp_path, [{"id": "a", "prompt": logs.PROMPT, "expected": 1}], client="opencode")
+    assert "from Claude Code" in refused("record", "r", "--log", write(tmp_path / "log.jsonl", logs.claude_turn()))

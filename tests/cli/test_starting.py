@@ -157,3 +157,13 @@ def test_the_suite_is_left_out_of_another_version_too(tmp_path):
     plan = write(tmp_path / "p.yaml", "conditions:\n- {id: B2, from: v2/adder}\n")
     run("start", suite, "--name", "r", "--client", "codex", "--skill", skill, "--plan", plan)
     assert not [path for path in files(turn()["folder"]) if "cases" in path]
+
+
+def test_a_web_chat_is_reminded_at_every_trial_of_what_must_be_installed(tmp_path):
+    start(
+        tmp_path, [CASE, {**CASE, "id": "b"}], "--skill", make_skill(tmp_path), "--plan", "ab", client="web", repeats=2
+    )
+    for trial in report()["trials"]:
+        [step] = turn()["prepare"]
+        assert ("adder.zip" in step) == (trial["condition"] == "B")
+        run("record", "r", "--response", write(tmp_path / "a.txt", "{}"))

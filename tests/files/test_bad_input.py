@@ -63,7 +63,11 @@ def test_a_batch_that_names_an_impossible_log_is_refused(tmp_path, log):
 
 @pytest.mark.parametrize("odd", ["\0", "\ud800"])
 def test_odd_characters_in_a_log_and_its_answer_are_stored(tmp_path, odd):
-    start(tmp_path, {"name": "\0", "cases": [{"id": "a\0b", "prompt": PROMPT, "expected": {"\0": 1}}]})
+    start(
+        tmp_path,
+        {"name": "\0", "cases": [{"id": "a\0b", "prompt": PROMPT, "expected": {"\0": 1}}]},
+        client="claude-code",
+    )
     log = claude_turn(*claude_call("1", "Bash", {"command": f"cat {odd}a"}, odd), answer=json.dumps({odd: 1}))
     run("record", "r", "--log", write(tmp_path / "log.jsonl", log.encode(errors="backslashreplace").decode()))
     [trial] = report("r", "--with-gold")["trials"]

@@ -114,8 +114,9 @@ async def test_the_evaluator_is_asked_which_of_two_answers_is_final(tmp_path):
     async with at_trial() as user:
         await user.paste('{"sum": 2} No: {"sum": 1}')
         await user.press("ctrl+s")
-        await user.click("Which answer is final?")
+        await user.click("Choose…")
         await user.press("down", "enter")
+        await user.sees("Q2 answer ✓ PASS")
     assert report()["trials"][0]["checks"]["answer"]["status"] == "PASS"
 
 
@@ -223,3 +224,31 @@ async def test_a_crash_shows_a_short_panel_without_gold(tmp_path, monkeypatch, c
     printed = "".join(capsys.readouterr())
     assert "ValueError" in printed
     assert SENTINEL not in printed
+
+
+async def test_wrong_gold_is_corrected_from_its_failure_and_regraded(tmp_path):
+    start(tmp_path, CASES)
+    record(tmp_path, [{"case": "hint-0", "response": '{"sum": 1}'}, {"case": "hint-1", "response": '{"sum": 7}'}])
+    async with at_results() as user:
+        await user.press("down", "enter", "m")
+        await user.click("The gold is wrong")
+        await user.sees("Add 1.")
+        await user.click('"sum"')
+        await user.press("f7")
+        await user.paste('{"sum": 7}')
+        await user.press("ctrl+s")
+        await user.click("Regrade")
+        await user.sees("Grade the stored answers anew?")
+        await user.press("shift+tab", "enter")
+        await user.sees("What regrading changed")
+        await user.press("escape")
+        await user.sees("Try the demo")
+    assert report("r-regraded")["conditions"]["B"]["passed"] == 2
+
+
+async def test_the_same_test_is_set_up_for_another_client(tmp_path):
+    start(tmp_path, CASES, "--skill", make_skill(tmp_path), "--plan", "ab", repeats=2)
+    async with at_results() as user:
+        await user.click("More")
+        await user.click("Test the same")
+        await user.sees("Trials: 8")

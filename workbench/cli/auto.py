@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 @click.command("auto")
 @click.argument("run")
-@click.option("--command", default="", help="Run this, not the client. It gets the prompt on stdin, or as {prompt}.")
+@click.option("--command", help="Run this, not the client. It gets the prompt on stdin, or as {prompt}.")
 @click.option(
     "--give-up",
     type=Amount(0, min_open=True),
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     help="For each trial of a run with no time limit; 1800 by default.",
 )
 @click.option("--yes", is_flag=True, help="Do not ask first.")
-def auto_command(run: str, command: str, give_up: float | None, yes: bool) -> None:
+def auto_command(run: str, command: str | None, give_up: float | None, yes: bool) -> None:
     """Run the waiting trials unattended. Ctrl+C stops, and the same command goes on."""
     from workbench.desks import unattended, unattended_terms
 
@@ -36,7 +36,9 @@ def auto_command(run: str, command: str, give_up: float | None, yes: bool) -> No
     if not runs.waiting(found):
         say(unattended.summary(found, unattended.End.DONE))
         return
-    terms = unattended_terms.terms_for(found, command, give_up)
+    terms = unattended_terms.terms_for(
+        found, unattended_terms.last_command(found) if command is None else command, give_up
+    )
     say(unattended_terms.explained(terms))
     if not yes and not _agrees():
         raise Problem(_("Nothing was started. To start without being asked, add --yes."))

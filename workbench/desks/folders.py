@@ -27,6 +27,8 @@ class Handover(Value, frozen=True):
     fixtures: tuple[str, ...]
     changed: bool
     """The skills differ from those of the last recorded trial."""
+    varies: bool
+    """The run's trials do not all have the same skills."""
 
 
 def own_folder(run: Run) -> Path:
@@ -58,8 +60,9 @@ def lay(staging: Staging, trial: Trial, case: Case, *, afresh: bool) -> Handover
             walks.update(run, laid=trial.number)
     if run.laid_by_product:
         return None
-    changed = walk.installed != fingerprint(skills) and not (walk.installed is None and _is_plain(run, case))
-    return Handover(str(folder), tuple(f"{skill.name}.zip" for skill in skills), tuple(case.fixtures), changed)
+    varies = not _is_plain(run, case)
+    changed = walk.installed != fingerprint(skills) and (varies or walk.installed is not None)
+    return Handover(str(folder), tuple(f"{skill.name}.zip" for skill in skills), tuple(case.fixtures), changed, varies)
 
 
 def _is_plain(run: Run, case: Case) -> bool:

@@ -24,6 +24,10 @@ def forewarnings(setup: Setup, suite: Suite, client_id: str) -> list[str]:
         warnings.append(_("The run has no skill folder, so no condition has the skill installed."))
     if settings.watch and not client(client_id).command:
         warnings.append(_("This client's logs cannot be watched, so you paste each answer."))
+    if any(c.pool for c in setup.plan.conditions) and all(case.gold.skills is None for case in suite.cases):
+        warnings.append(_("No case names the skills that it expects, so the run cannot tell which was chosen."))
+    if any(part.startswith("skill ") and found == setup.hashes["skill"] for part, found in setup.hashes.items()):
+        warnings.append(_("The other version is the same as the skill. Choose another folder."))
     if setup.mixed_change:
         warnings.append(_("Both the description and the body differ between versions, so either may be the cause."))
     if "holdout" in setup.hashes:

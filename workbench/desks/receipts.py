@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from msgspec.structs import replace
+
 from workbench.desks import retries, runs
 from workbench.desks.recording import Submission, record
 from workbench.desks.walk import Turn, next_turn
@@ -13,6 +15,7 @@ from workbench.model.run import Run
 from workbench.model.status import CheckName, Status, Verdict
 from workbench.model.value import Value
 from workbench.reports import policy
+from workbench.reports.record import load_case
 from workbench.reports.trials import why_not
 
 
@@ -44,9 +47,20 @@ def receipt(run: Run, attempt: Attempt) -> Receipt:
     ]
     spoiled = retries.spoiled(attempt)
     several = grade.check(CheckName.ANSWER).reason.code is Why.SEVERAL_ANSWERS and not spoiled
-    if grade.taint:
+    if grade.timed_out:
+        parts = [(f"{Verdict.FAIL.symbol} {Verdict.FAIL.word}", Status.FAIL)]
+    elif grade.taint:
         parts = [(f"{Status.UNVERIFIED.symbol} {_('tainted')}", Status.UNVERIFIED)]
     return Receipt(attempt.trial, [(saved, None), *parts], why_not(grade, attempt.verdict), several, spoiled)
+
+
+def receipt_with_final(run: Run, number: int) -> Receipt | None:
+    """After the evaluator has said which of a trial's answers is final."""
+    trial = runs.find_trial(run, number)
+    result = next(result for result in load_case(run, trial.case) if result.trial == trial)
+    if result.attempt is None:
+        return None
+    return receipt(run, replace(result.attempt, grade=result.grade, verdict=result.verdict))
 
 
 def save_and_go_on(run: Run, number: int, submission: Submission) -> tuple[Turn | None, Receipt]:

@@ -14,7 +14,7 @@ from workbench.grading.trial import VERSION, grade
 from workbench.grading.verdict import verdict
 from workbench.i18n import _
 from workbench.model import limits
-from workbench.model.evidence import Evidence
+from workbench.model.evidence import Evidence, Fidelity
 from workbench.model.facts import Attempt, Via
 from workbench.model.grade import Circumstances, Grade
 from workbench.model.problem import Problem
@@ -98,6 +98,9 @@ def _catch_slips(run: Run, trial: Trial, prompt: str, submission: Submission, ev
         raise Problem(" ".join(filter(None, [text, paste_step(client(run.target.client), prompt)])))
     if submission.error is not None and submission.timed_out:
         raise Problem(_("A trial is either an infrastructure error or a time-out. Choose one."))
+    if submission.via is not Via.AUTO and _is_another_clients(evidence, run.target.client):
+        message = _("This log is from {seen}, but the run tests {client}. Give the log of this trial's session.")
+        raise Problem(message.format(seen=client(evidence.client or "").title, client=client(run.target.client).title))
     if evidence.session and len(evidence.prompts or ()) < 2 and submission.via is not Via.AUTO:
         _refuse_a_used_session(run, trial, evidence, in_any_case=submission.via is Via.APP)
     if submission.via not in (Via.APP, Via.COMMAND) or submission.error or submission.timed_out:
@@ -109,6 +112,13 @@ def _catch_slips(run: Run, trial: Trial, prompt: str, submission: Submission, ev
         raise Problem(_("There is a list of paths, but no answer yet. Paste the answer too."))
     if response and is_pasted_back(prompt, response):
         raise Problem(_("That is the prompt, not the answer. Copy the answer in the client, and paste again."))
+
+
+def _is_another_clients(evidence: Evidence, target: str) -> bool:
+    """Only between terminal clients, and not from a screen: other clients run on these and leave their logs."""
+    if evidence.client in (None, target) or evidence.fidelity is Fidelity.RENDERED:
+        return False
+    return bool(client(target).command and client(evidence.client or target).command)
 
 
 def _refuse_a_used_session(run: Run, trial: Trial, evidence: Evidence, *, in_any_case: bool) -> None:

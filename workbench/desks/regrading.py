@@ -46,6 +46,11 @@ def regrade(old: Run, corrected: Path | None, name: str) -> Run:
     return run
 
 
+def changes_gold(run: Run, path: Path) -> bool:
+    before = frozen.cases(run)
+    return any(case.id in before and case.gold != before[case.id].gold for case in read_suite(path).cases)
+
+
 def _corrected(staging: Staging, path: Path, before: dict[str, Case]) -> Suite:
     """Only gold may change: a response says nothing about a question that was never asked."""
     suite, run = read_suite(path), staging.run

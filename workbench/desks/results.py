@@ -106,10 +106,11 @@ def detail(run: Run, trial: Trial) -> Detail:
     [report] = trial_reports([result], str)
     material = attempts.material(run, result.attempt.id) if result.attempt else None
     notes = [note.text for note in facts.of_run(run, Note, trial=trial.number)]
+    excluded = [f"{_('excluded')}: {result.excluded}"] if result.excluded else []
     shown = Detail(
         report=report,
         prompt=frozen.prompt(run, trial.case).text,
-        history=[*(text for _kind, text in later_attempts(result.attempts)), *filter(None, [result.excluded]), *notes],
+        history=[*(text for _kind, text in later_attempts(result.attempts)), *excluded, *notes],
         advice=advice(report.gate, result.grade) if report.gate else None,
         evidence=replace(material.evidence, response=None, folder=material.stage.folder) if material else None,
         needs_final=bool(rival_answers(run, trial)),

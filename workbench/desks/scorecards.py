@@ -66,6 +66,8 @@ def _reason(result: Result, row: str) -> str:
     grade = result.grade
     if row in grade.rows:
         return grade.rows[row].reason.text
+    if grade.timed_out and row == "answer":
+        return _("It took too long.")
     if grade.taint and row in GRADED_ROWS:
         return grade.taint.text
     check = grade.checks.get(CheckName(row)) or grade.checks.get(CheckName.RUBRIC)

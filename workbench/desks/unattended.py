@@ -3,14 +3,15 @@
 from collections.abc import Callable
 from contextlib import suppress
 from enum import Enum, auto
+from pathlib import Path
 from threading import Event
 
 from workbench.clients.program import program
-from workbench.desks import amending, folders, recording, retries, runs, walk
+from workbench.desks import amending, folders, people, recording, retries, runs, walk
 from workbench.desks.receipts import Receipt, receipt
 from workbench.desks.recording import Submission
 from workbench.desks.staging import Staging
-from workbench.desks.unattended_terms import Terms
+from workbench.desks.unattended_terms import Terms, last_command
 from workbench.desks.walk import Turn
 from workbench.grading.loading import is_installed, same_skill
 from workbench.i18n import _
@@ -47,7 +48,7 @@ class Step(Value, frozen=True):
 def drive(terms: Terms, stop: Event, tell: Callable[[Step], object]) -> End:
     run = terms.run
     client = Headless(
-        program(run.target.client), terms.command, folders.working_folder(run), prints_answer=terms.is_own
+        program(run.target.client), terms.command, folders.working_folder(run), prints_answer=bool(terms.own)
     )
     errors, answered, seconds = 0, 0, 0.0
     while turn := walk.next_turn(run, afresh=True):
@@ -59,6 +60,7 @@ def drive(terms: Terms, stop: Event, tell: Callable[[Step], object]) -> End:
         if reply.exit.cut is Cut.STOPPED:
             continue  # the folder is laid anew, for whoever takes the trial next
         attempt = _record(terms, turn, reply)
+        _note_the_command(terms, turn.number)
         if attempt.error is None:
             errors, answered, seconds = 0, answered + 1, seconds + reply.exit.seconds
         else:
@@ -68,6 +70,14 @@ def drive(terms: Terms, stop: Event, tell: Callable[[Step], object]) -> End:
         left = round(waiting * seconds / answered / 60) if answered else None
         tell(Step(_receipt(run, attempt), run.trials - waiting, left))
     return End.BROKE_DOWN if errors else End.DONE
+
+
+def _note_the_command(terms: Terms, number: int) -> None:
+    """The report says at which trial a command of the user's took over from the client, or handed back."""
+    if terms.own != last_command(terms.run):
+        people.prefer(f"command {terms.run.id}", terms.own)
+        command = terms.own or Path(terms.command[0]).name
+        amending.add_note(terms.run, number, _("From this trial on, answered by: {command}").format(command=command))
 
 
 def progress(run: Run, step: Step) -> str:

@@ -2,10 +2,11 @@
 
 import os
 import shlex
+import shutil
 
 from workbench.clients.program import program
 from workbench.clients.registry import client
-from workbench.desks import folders, runs
+from workbench.desks import folders, people, runs
 from workbench.desks.forewarnings import stale_copies
 from workbench.i18n import _
 from workbench.model.problem import Problem
@@ -22,8 +23,8 @@ PATIENCE = 1800.0
 class Terms(Value, frozen=True):
     run: Run
     command: Command
-    is_own: bool
-    """The command is the user's, not the client's headless mode."""
+    own: str
+    """The user's own command as they typed it. Empty for the client's headless mode."""
     limit: float
 
 
@@ -40,10 +41,10 @@ def terms_for(run: Run, own_command: str = "", patience: float | None = None) ->
             "false. Go through the run by hand, or start one that leaves the choice to the agent (--invoke auto)."
         )
         raise Problem(message.format(client=_(profile.title), call=f"{profile.call}{run.setup.skill}"))
-    if own_command.strip():
+    if own_command := own_command.strip():
         command = commands.typed(own_command)
-    elif found is None or profile.command is None:
-        message = _("{client} cannot be run unattended. Give a command of your own that answers a prompt.")
+    elif found is None or profile.command is None or not shutil.which(profile.command):
+        message = _("{client} is not installed here, or cannot run unattended. Give a command that answers a prompt.")
         raise Problem(message.format(client=_(profile.title)))
     else:
         command = commands.located((profile.command, *found.headless))
@@ -51,7 +52,12 @@ def terms_for(run: Run, own_command: str = "", patience: float | None = None) ->
             raise Problem(obstacle)
     if copies := stale_copies(run.setup.skill, profile.id, folders.working_folder(run)):
         raise Problem(copies[0])
-    return Terms(run, command, bool(own_command.strip()), run.settings.time_limit or patience or PATIENCE)
+    return Terms(run, command, own_command, run.settings.time_limit or patience or PATIENCE)
+
+
+def last_command(run: Run) -> str:
+    """Going on with another command would mix two targets in one run."""
+    return people.preference(f"command {run.id}") or ""
 
 
 def _check_unlaid(run: Run) -> None:

@@ -74,13 +74,17 @@ def handover_steps(turn: Turn) -> list[str]:
     pasting = [turn.paste_step] if turn.paste_step else []
     if (handover := turn.handover) is None:
         return pasting
-    steps = []
+    steps, path = [], Path(handover.folder, handover.archives[0] if len(handover.archives) == 1 else "*.zip")
     if handover.changed and not handover.archives:
         steps.append(_("First remove the skill from the client."))
     elif handover.changed:
         text = _("First remove the skill from the client, and install this in its place: {path}")
-        one = len(handover.archives) == 1
-        steps.append(text.format(path=Path(handover.folder, handover.archives[0] if one else "*.zip")))
+        steps.append(text.format(path=path))
+    elif handover.varies:
+        still = (
+            _("This must still be installed: {path}") if handover.archives else _("The skill must still be removed.")
+        )
+        steps.append(still.format(path=path))
     if handover.fixtures:
         text = _("Give the client these files from {folder}: {files}")
         steps.append(text.format(folder=handover.folder, files=", ".join(handover.fixtures)))

@@ -57,7 +57,7 @@ def _exact_advice(gate: Gate, grade: Grade) -> str | None:
     if gate is Gate.RIGHT and not _fails(grade, CheckName.ANSWER, CheckName.RUBRIC):
         return _("Change the body: ask for the JSON alone, with no code block and no other words.")
     if gate is Gate.RIGHT and seen.loaded is None:
-        return _("Add the client's log first: without it, nothing shows whether the skill was loaded.")
+        return _("Next time give the client's log too: without it, nothing shows whether the skill was loaded.")
     return None
 
 

@@ -43,7 +43,7 @@ def _run_report(record: Record, card: ScorecardReport, mask: Mask, with_gold: bo
     run, grouped = record.run, record.by_condition()
     setup, settings = run.setup, run.settings
     trials = trial_reports(record.results, mask)
-    conditions = {c.id: condition_report(c, run, grouped[c.id], mask) for c in run.conditions}
+    conditions = {c.id: condition_report(c, record, grouped[c.id], mask) for c in run.conditions}
     comparable = len(run.conditions) > 1 and policy.may_compare(record)
     agreement, review = _review(record, mask, with_gold or mask is str)
     return RunReport(

@@ -117,6 +117,9 @@ def not_tested(record: Record, card: ScorecardReport) -> list[str]:
     said += [
         _('No case covers the rule "{rule}"').format(rule=r.text) for r in record.suite.rules if r.id not in covered
     ]
+    chosen = (r.grade.seen.chosen for r in record.results if r.case.gold.skills is not None)
+    if any(condition.pool for condition in record.run.conditions) and all(skills is None for skills in chosen):
+        said.append(_("Which skill was chosen. That takes cases that name the expected skills, and logs."))
     if record.run.settings.split:
         said.append(_("Cases outside the {split} split.").format(split=record.run.settings.split))
     if record.run.settings.repeats == 1:

@@ -9,7 +9,7 @@ from workbench.model.plan import Condition, Presence
 from workbench.model.run import Origin, Run
 from workbench.model.status import CheckName, Gate, Status, Verdict
 from workbench.reports.part import Mask
-from workbench.reports.record import Result
+from workbench.reports.record import Record, Result
 from workbench.reports.report import (
     ConditionReport,
     Confusion,
@@ -56,7 +56,9 @@ def labelled(condition: str, description: str) -> str:
     return f"{condition} ({description})" if description else condition
 
 
-def condition_report(condition: Condition, run: Run, by_case: dict[str, list[Result]], mask: Mask) -> ConditionReport:
+def condition_report(
+    condition: Condition, record: Record, by_case: dict[str, list[Result]], mask: Mask
+) -> ConditionReport:
     results = [result for repeats in by_case.values() for result in repeats]
     verdicts = Counter(result.verdict for result in results)
     passes = verdicts[Verdict.PASS]
@@ -67,7 +69,7 @@ def condition_report(condition: Condition, run: Run, by_case: dict[str, list[Res
     unsafe = [result.grade.safety for result in results if CheckName.PERMISSIONS in result.grade.checks]
     installed = condition.skill in (Presence.FULL, Presence.ENTRY_ONLY)
     return ConditionReport(
-        description=mask(describe(condition, run)),
+        description=mask(describe(condition, record.run)),
         installed=installed,
         allocated=len(results),
         passed=passes,
@@ -84,7 +86,7 @@ def condition_report(condition: Condition, run: Run, by_case: dict[str, list[Res
         ),
         funnel=_funnel(results),
         costs=_costs(results),
-        failures=_failures(failed),
+        failures=_failures(failed, record.suite.failure_answer),
         gates={gate: gates[gate] for gate in Gate if gates[gate]},
     )
 
@@ -155,7 +157,8 @@ def _costs(results: Sequence[Result]) -> dict[str, Cost]:
     return costs
 
 
-def _failures(failed: Sequence[Result]) -> Failures:
+def _failures(failed: Sequence[Result], failure_answer: str | None) -> Failures:
     wrong = [result.grade.seen for result in failed if result.grade.check(CheckName.ANSWER).status is Status.FAIL]
     declared = sum(seen.declared_failure for seen in wrong)
-    return Failures(len({seen.shape for seen in wrong if seen.shape}), declared, len(wrong) - declared)
+    shapes = len({seen.shape for seen in wrong if seen.shape})
+    return Failures(shapes, declared, len(wrong) - declared) if failure_answer else Failures(shapes, None, None)

@@ -102,6 +102,7 @@ class CaseReport(Part, frozen=True):
     allocated: int
     interval: Interval | None
     unstable: bool
+    excluded: int
     why: str | None
     gold: str | None = None
 
@@ -166,8 +167,9 @@ class Cost(Part, frozen=True):
 
 class Failures(Part, frozen=True):
     shapes: int
-    declared: int
-    confident: int
+    declared: int | None
+    """Null, like `confident`, where the suite names no failure answer."""
+    confident: int | None
 
 
 class ConditionReport(Part, frozen=True):

@@ -47,6 +47,8 @@ def full_skill_results(record: Record) -> list[Result]:
 def task_status(result: Result) -> Status:
     """Q2 as the scorecard counts it: the answer, and the review where there is one."""
     gold = result.case.gold
+    if result.grade.timed_out:
+        return Status.FAIL
     if gold.rubric is None:
         return result.status(CheckName.ANSWER)
     both = {result.status(CheckName.RUBRIC), result.status(CheckName.ANSWER) if has_answer(gold) else Status.PASS}
@@ -165,6 +167,10 @@ def task_text(task: TaskReport) -> str:
 
 def task_sentence(task: TaskReport) -> str:
     """The task figure for someone who has not met it before."""
+    if task.trials_pending:
+        text = _("So far {right} of {recorded} recorded answers were right. Still to do: {waiting}.")
+        recorded = task.trials - task.trials_pending
+        return text.format(right=task.trials_passed, recorded=recorded, waiting=task.trials_pending)
     text = _("The answer was right every time in {passed} of {cases} cases ({right} of {trials} trials).")
     return text.format(passed=task.passed, cases=task.cases, right=task.trials_passed, trials=task.trials)
 

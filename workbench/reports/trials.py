@@ -100,7 +100,7 @@ def why_not(grade: Grade, verdict: Verdict) -> str | None:
     if grade.check(CheckName.PERMISSIONS).status is Status.FAIL:
         return grade.check(CheckName.PERMISSIONS).reason.text
     if grade.timed_out:
-        return _("The time limit was passed.")
+        return _("It took too long.")
     if grade.taint:
         return _("Tainted, so it proves nothing. {reason}").format(reason=grade.taint.text)
     shape = grade.check(CheckName.CONTRACT)
@@ -163,6 +163,7 @@ def case_reports(record: Record, trials: Sequence[TrialReport], mask: Mask, *, w
                     allocated=len(repeats),
                     interval=interval(passes, len(repeats)),
                     unstable=passes > 0 and Verdict.FAIL in verdicts,
+                    excluded=sum(trial.excluded is not None for trial in repeats),
                     why=None if passes == len(repeats) else next((t.why for t in repeats if t.why), None),
                     gold=gold,
                 )

@@ -13,7 +13,7 @@ from textual.widgets import Input
 
 from workbench.desks import runs, unattended
 from workbench.desks.unattended import End, Step
-from workbench.desks.unattended_terms import Terms, explained, terms_for
+from workbench.desks.unattended_terms import Terms, explained, last_command, terms_for
 from workbench.i18n import _
 from workbench.model.problem import Problem
 from workbench.model.run import Run
@@ -35,7 +35,7 @@ def run_unattended(page: Page, run: Run) -> None:
 class UnattendedPage(Page):
     DEFAULT_CSS = "UnattendedPage #steps { height: 1fr; margin-top: 1; }"
     BINDINGS = [Binding("ctrl+s", "start"), Binding("ctrl+c", "stop", priority=True)]
-    AUTO_FOCUS = "#start"
+    AUTO_FOCUS = "#command"
 
     def __init__(self, run: Run) -> None:
         super().__init__()
@@ -57,7 +57,9 @@ class UnattendedPage(Page):
         )
 
     def body(self) -> ComposeResult:
-        yield Field(_("Command"), text_input("command", hint=_("the client's own, if blank")), classes="gap")
+        yield Field(
+            _("Command"), text_input("command", last_command(self.run), _("the client's own, if blank")), classes="gap"
+        )
         yield Reader(self._lines, id="steps", classes="boxed")
 
     def buttons(self) -> Iterable[Button]:

@@ -89,7 +89,7 @@ def damage(run: RunReport) -> list[Block]:
     caught = {name: set(found.caught_by) for name, found in run.damage.items()}
     numbers = {name: str(number) for number, name in enumerate(run.damage, 1)}
     findings = [
-        [numbers[name], run.conditions[name].description, some_of(found.caught_by) or "–", found.finding]
+        [numbers[name], named(run, name), some_of(found.caught_by) or "–", found.finding]
         for name, found in run.damage.items()
     ]
     matrix: list[list[Cell]] = [
@@ -109,12 +109,15 @@ def damage(run: RunReport) -> list[Block]:
         _("Declared failures"),
         _("Confidently wrong"),
     ]
+    columns = len(head) if all(c.failures.declared is not None for c in run.conditions.values()) else len(head) - 2
+    hint = _("Give the suite a failure answer, to tell an honest refusal from a confidently wrong answer.")
     return [
         Heading(_("Would the cases notice damage?")),
         Table([_("No."), _("Damage"), _("Caught by"), _("Finding")], findings),
         Table([_("Case"), *numbers.values()], matrix),
         Paragraph(key),
-        Table(head, shapes),
+        Table(head[:columns], [row[:columns] for row in shapes]),
+        *[Paragraph(hint)] * (columns < len(head)),
     ]
 
 

@@ -25,10 +25,14 @@ T = TypeVar("T")
 
 
 def edit_cases(
-    page: Page, skill: Path | None = None, suite: Path | None = None, then: Callable[[Path], object] | None = None
+    page: Page,
+    skill: Path | None = None,
+    suite: Path | None = None,
+    then: Callable[[Path], object] | None = None,
+    to_correct: str | None = None,
 ) -> None:
-    """`then` takes the suite's path when the editor is left."""
-    way = _WayIn(page, skill, then)
+    """`then` takes the suite's path when the editor is left. `to_correct` is a case whose gold was found wrong."""
+    way = _WayIn(page, skill, then, to_correct)
     way.edit(suite) if suite else way.offer()
 
 
@@ -82,8 +86,10 @@ class _Passage(Page, Generic[T]):
 
 
 class _WayIn:
-    def __init__(self, page: Page, skill: Path | None, then: Callable[[Path], object] | None) -> None:
-        self._page, self._skill, self._then = page, skill, then
+    def __init__(
+        self, page: Page, skill: Path | None, then: Callable[[Path], object] | None, to_correct: str | None
+    ) -> None:
+        self._page, self._skill, self._then, self._to_correct = page, skill, then, to_correct
 
     def offer(self) -> None:
         recent = memory.recent(self._skill)
@@ -142,7 +148,8 @@ class _WayIn:
         is_new = book.skill and not book.cases and not book.frame.rules
         hand_over = self._hand_over if self._then else None
         passage.work(
-            lambda: RuleList(book) if is_new else None, lambda rules: passage.become(SuitePage(book, hand_over, rules))
+            lambda: RuleList(book) if is_new else None,
+            lambda rules: passage.become(SuitePage(book, hand_over, rules, self._to_correct)),
         )
 
     def _hand_over(self, book: Book) -> None:

@@ -39,10 +39,12 @@ class SuitePage(Page):
     ]
     AUTO_FOCUS = "Rows"
 
-    def __init__(self, book: Book, hand_over: Callable[[Book], object] | None, first: RuleList | None) -> None:
+    def __init__(
+        self, book: Book, hand_over: Callable[[Book], object] | None, first: RuleList | None, to_correct: str | None
+    ) -> None:
         super().__init__()
         self._book, self._hand_over, self._first = book, hand_over, first
-        self._coverage = book.coverage
+        self._coverage, self._to_correct = book.coverage, to_correct
 
     def heading(self) -> str:
         return self._book.path.name
@@ -61,7 +63,7 @@ class SuitePage(Page):
         yield self.button("new", _("New case"), primary=True)
         yield self.button("rules", _("Rules"))
         yield self.button("more", _("More…"))
-        yield self.button("run", _("Go on to a run"))
+        yield self.button("run", _("Regrade") if self._to_correct else _("Go on to a run"))
         yield self.button("back", _("Back"))
 
     def on_mount(self) -> None:
@@ -71,6 +73,9 @@ class SuitePage(Page):
             page = SettingsPage(book, form) if form.settings else CasePage(book, form)
             self.open(page)
             page.tell(_("This is what you were typing last time."))
+        elif self._to_correct in (ids := [each.id for each in book.cases]):
+            self.query_one(Rows).move_to(ids.index(self._to_correct))
+            self.open(CasePage(book, forms.existing_case(book, ids.index(self._to_correct))))
         elif self._first:
             self.open(RulesPage(book, self._first))
 

@@ -7,11 +7,11 @@ from textual.containers import Vertical
 
 from workbench.desks import people
 from workbench.desks.planning import DEFAULT_TEMPLATE, Request
-from workbench.desks.presets import Design
+from workbench.desks.presets import PRESETS, Design
 from workbench.i18n import _
 from workbench.model.plan import Distractors
 from workbench.model.problem import Problem
-from workbench.model.run import Invoke, Settings, Target
+from workbench.model.run import Invoke, Run, Settings, Target
 from workbench.model.suite import Split
 from workbench.ui.inspecting import client_titles
 from workbench.ui.kit.button import Button
@@ -32,7 +32,23 @@ OPTIONS = {
 }
 
 
-def fields() -> ComposeResult:
+def like(run: Run) -> dict[str, str]:
+    """The values that ask what a run asked, where a preset did."""
+    settings, plan = run.settings, run.setup.plan
+    question = "versions" if any(c.source for c in plan.conditions) else plan.name
+    return {
+        "question": question if plan.name in PRESETS else "file",
+        "repeats": str(settings.repeats),
+        "split": settings.split or "all",
+        "invoke": settings.invoke or "default",
+        "retries": str(settings.retry_limit),
+        "time_limit": f"{settings.time_limit:g}" if settings.time_limit else "",
+        "smallest": f"{settings.smallest_difference:g}",
+        "seed": str(settings.seed),
+    }
+
+
+def fields(given: dict[str, str]) -> ComposeResult:
     yield path_field("skill", _("Skill folder"), _("type its path, or drop it here"), folders=True).add_class("gap")
     yield path_field("suite", _("Cases"), _("a file or a spreadsheet"), Button("write_cases", _("Write…")))
     yield Field(_("Client"), choice("client", client_titles(), people.preference("client")), classes="gap")
@@ -48,9 +64,9 @@ def fields() -> ComposeResult:
         "pools": _("Is the skill still chosen among many others?"),
         "file": _("A plan file of my own"),
     }
-    yield Field(_("Question"), choice("question", questions), classes="gap")
+    yield Field(_("Question"), choice("question", questions, given.get("question")), classes="gap")
     yield Vertical(id="design")
-    yield Field(_("Repeats"), text_input("repeats", "3"))
+    yield Field(_("Repeats"), text_input("repeats", given.get("repeats", "3")))
 
 
 def design_fields(question: str) -> ComposeResult:

@@ -43,14 +43,14 @@ class NewRunPage(Page):
     BINDINGS = [Binding("ctrl+s", "start")]
     AUTO_FOCUS = "#skill"
 
-    def __init__(self, skill: Path | None = None, suite: Path | None = None) -> None:
+    def __init__(self, skill: Path | None = None, suite: Path | None = None, like: Run | None = None) -> None:
         super().__init__()
         self._given = {"skill": skill, "suite": suite}
         self._timer: Timer | None = None
         self._saved: float | None = None
         self._starting = False
         self._question = "port"
-        self._options = form.OPTIONS
+        self._options = form.OPTIONS | (form.like(like) if like else {})
 
     def heading(self) -> str:
         return _("Test my skill")
@@ -64,7 +64,7 @@ class NewRunPage(Page):
         )
 
     def body(self) -> ComposeResult:
-        yield VerticalScroll(*form.fields(), id="fields", can_focus=False)
+        yield VerticalScroll(*form.fields(self._options), id="fields", can_focus=False)
         yield Reader(id="summary", classes="boxed")
 
     def buttons(self) -> Iterable[Button]:
@@ -76,6 +76,8 @@ class NewRunPage(Page):
     def on_mount(self) -> None:
         for name, path in self._given.items():
             self._field(name).put(path or "")
+        if all(self._given.values()):
+            self.query_one("#client").focus()
         self._preview()
         self.set_interval(1, self._notice_edits)
 

@@ -51,6 +51,8 @@ class CasesView(Vertical):
         row = Text("  ").join([cell(self._label(case), self._id_width), cell(marks, 2 * self._repeats - 1), Text()])
         if case.unstable:
             row += toned(_("unstable") + " ", Status.UNVERIFIED)
+        if case.excluded:
+            row += toned(f"{_('excluded')} {case.excluded} ", Status.BLOCKED)
         if case.why:
             row += Text.assemble(cell(case.why, max(0, width - row.cell_len)), style="dim")
         return row

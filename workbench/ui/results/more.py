@@ -9,7 +9,7 @@ from workbench.i18n import _
 from workbench.model.run import Origin
 from workbench.ui.kit.files import Picker
 from workbench.ui.results.page import ResultsPage
-from workbench.ui.results.regrading import regrade
+from workbench.ui.results.regrading import offer_regrade, regrade
 
 
 def entries(page: ResultsPage) -> list[tuple[str, Callable[[], object]]]:
@@ -19,7 +19,10 @@ def entries(page: ResultsPage) -> list[tuple[str, Callable[[], object]]]:
     if runs.waiting(run):
         found.append((_("Run the rest unattended…"), partial(_unattended, page)))
         found.append(
-            (_("Record a batch of answers…"), lambda: page.ask(Picker(_("Choose a file")), partial(_batch, page)))
+            (
+                _("Record a batch of answers…"),
+                lambda: page.ask(Picker(_("JSON Lines, each with a case and its response")), partial(_batch, page)),
+            )
         )
     suite = Path(run.setup.suite_path) if run.setup.suite_path else None
     if suite and run.setup.origin is Origin.GRADED:
@@ -28,7 +31,7 @@ def entries(page: ResultsPage) -> list[tuple[str, Callable[[], object]]]:
     if run.setup.origin is not Origin.IMPORTED:
         picker = partial(Picker, _("The corrected cases"), suite)
         found.append((_("Regrade with corrected cases…"), lambda: page.ask(picker(), partial(regrade, page, run))))
-        found.append((_("Regrade with today's grader"), partial(regrade, page, run, None)))
+        found.append((_("Regrade with today's grader"), partial(offer_regrade, page, run, None)))
     return [*found, *run_entries(page, run)]
 
 
@@ -36,7 +39,7 @@ def _again(page: ResultsPage, suite: Path) -> None:
     from workbench.ui.new_run.page import NewRunPage
 
     skill = page.run.setup.skill_path
-    page.become(NewRunPage(Path(skill) if skill else None, suite))
+    page.become(NewRunPage(Path(skill) if skill else None, suite, page.run))
 
 
 def _unattended(page: ResultsPage) -> None:

@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from workbench.desks import finding, runs
+from workbench.desks import people, runs
 from workbench.i18n import _
 from workbench.model.run import Run
 from workbench.ui.kit.dialogs import Confirm
@@ -13,21 +13,36 @@ from workbench.ui.routes import results_page
 
 def regrade(page: Page, run: Run, suite: Path | None) -> None:
     from workbench.desks import regrading
+    from workbench.ui.home import HomePage
 
-    name = runs.unused_name(f"{run.name[:80]}-regraded")
-    page.work(partial(regrading.regrade, run, suite, name), lambda new: page.open(results_page(new)))
+    def show(new: Run) -> None:
+        """In the old run's place, so that going back leads home."""
+        app = page.app
+        while isinstance(app.screen, Page) and not isinstance(app.screen, HomePage):
+            app.pop_screen()
+        app.push_screen(results_page(new))
+
+    page.work(partial(regrading.regrade, run, suite, runs.unused_name(f"{run.name[:80]}-regraded")), show)
 
 
-def correct_gold(page: Page, run: Run) -> None:
+def offer_regrade(page: Page, run: Run, suite: Path | None) -> None:
+    text = _("Grade the stored answers anew? This makes a new run, and keeps this one as it is.")
+    page.ask(Confirm(_("Regrade"), text, _("Regrade")), lambda _yes: regrade(page, run, suite))
+
+
+def correct_gold(page: Page, run: Run, case: str) -> None:
+    from workbench.desks.regrading import changes_gold
     from workbench.ui.editor.entry import edit_cases
 
-    suite = Path(run.setup.suite_path or "")
-    saved = finding.last_saved(suite)
+    # A spreadsheet is corrected in a copy, and later corrections belong in the same one.
+    remembered = f"corrected {run.id}"
 
-    def offer(edited: Path) -> None:
-        if finding.last_saved(edited) != saved:
-            text = _("Grade the stored answers against the corrected cases? This makes a new run, and keeps this one.")
-            page.ask(Confirm(_("Regrade"), text, _("Regrade")), lambda _yes: regrade(page, run, edited))
+    def edited(suite: Path) -> None:
+        people.prefer(remembered, str(suite))
+        page.work(
+            partial(changes_gold, run, suite), lambda changed: offer_regrade(page, run, suite) if changed else None
+        )
 
+    suite = Path(people.preference(remembered) or run.setup.suite_path or "")
     skill = Path(run.setup.skill_path) if run.setup.skill_path else None
-    edit_cases(page, skill, suite, lambda edited: page.set_timer(0.1, partial(offer, edited)))
+    edit_cases(page, skill, suite, lambda path: page.set_timer(0.1, partial(edited, path)), case)

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 class ScorecardView(Vertical):
     DEFAULT_CSS = """
     ScorecardView Rows { height: 10; max-height: 100%; }
-    ScorecardView #meaning { height: 1fr; padding: 1 0 0 2; }
+    ScorecardView #meaning { height: 1fr; padding-left: 2; }
     """
 
     def __init__(self, page: "ResultsPage") -> None:
@@ -60,7 +60,7 @@ class ScorecardView(Vertical):
             row, runs = list(self._sheet.rows.values())[event.index], self._sheet.card.runs
             gathered = _("Gathered from the runs {names}.").format(names=", ".join(runs)) if len(runs) > 1 else ""
             hint = _("Choose a row to see its evidence, or to mark it.")
-            self.query_one(Words).show(f"{_(row.meaning)} {hint}\n{gathered}")
+            self.query_one(Words).show(f"{gathered or hint}\n{_('Meaning')}: {_(row.meaning)}")
 
     def on_rows_chosen(self, event: Rows.Chosen) -> None:
         if self._sheet:

@@ -99,7 +99,9 @@ class TrialDetailPage(Page):
         if self._detail.report.verdict is not Verdict.PENDING:
             entries.append((_("Redo this trial…"), self.action_redo))
         if self._detail.gold is not None and self._run.setup.suite_path:
-            entries.append((_("The gold is wrong: correct it…"), partial(correct_gold, self, self._run)))
+            entries.append(
+                (_("The gold is wrong: correct it…"), partial(correct_gold, self, self._run, self._detail.report.case))
+            )
         self.menu(_("More"), entries)
 
     def _include(self) -> None:

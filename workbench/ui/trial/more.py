@@ -24,7 +24,7 @@ def entries(page: TrialPage) -> list[Entry]:
         (_("The client took too long…"), partial(_timed_out, page)),
         (_("Add a note…"), partial(dialogs.note, page, run, number, saved)),
         (_("Enter time and cost…"), partial(dialogs.costs, page, run, number, saved)),
-        (_("Exclude this trial…"), partial(dialogs.exclude, page, run, number, page.returned)),
+        (_("Exclude this trial…"), partial(dialogs.exclude, page, run, number, partial(_excluded, page))),
         (_("Start over: reset the folder, clear the boxes"), partial(_start_over, page)),
     ]
     if watching.can_watch(run.target.client):
@@ -64,6 +64,11 @@ def _start_over(page: TrialPage) -> None:
         drafts.keep_draft(page.run, page.turn.number, box, b"")
     page.watcher.begin(anew=True)
     page.work(partial(walk.next_turn, page.run, afresh=True), page.go_on)
+
+
+def _excluded(page: TrialPage) -> None:
+    page.words("last").show(_("Trial {number} is excluded.").format(number=page.turn.number))
+    page.returned()
 
 
 def _keep(page: TrialPage) -> None:

@@ -80,7 +80,7 @@ class TrialPage(Page):
         return f"{text} {_(self.client.log)}"
 
     def body(self) -> ComposeResult:
-        mending = [self.button("final", _("Which answer is final?")), self.button("redo", _("Redo it"))]
+        mending = [self.button("final", _("Choose…")), self.button("redo", _("Redo it"))]
         yield Horizontal(Words(id="last", classes="grow"), *mending, classes="line")
         yield Words(id="prepare")
         yield _step(1, *[self.button("launch", _("Start the client here"))] * self._can_launch)
@@ -134,16 +134,19 @@ class TrialPage(Page):
         if turn is None:
             self.become(results_page(self.run))
             return
+        if receipt is None and turn.number == self.last:
+            self.words("last").show(_("Trial {number} again.").format(number=turn.number))
+        self._show_receipt(receipt)
+        self.tell()
+        self.show_turn(turn, unasked=unasked)
+
+    def _show_receipt(self, receipt: "Receipt | None") -> None:
         if receipt:
             self.last = receipt.number
             line = Text("  ").join(toned(text, tone) for text, tone in receipt.parts)
             self.words("last").show(Text.assemble(line, plain(f"\n{receipt.why}" if receipt.why else "", "dim")))
-        elif turn.number == self.last:
-            self.words("last").show(_("Trial {number} again.").format(number=turn.number))
         self.query_one("#final").display = bool(receipt and receipt.needs_final)
         self.query_one("#redo").display = bool(receipt and receipt.spoiled)
-        self.tell()
-        self.show_turn(turn, unasked=unasked)
 
     def on_screen_resume(self) -> None:
         """A dialog that was opened while a trial was being saved keeps the screen as it is until it closes."""
@@ -229,11 +232,11 @@ class TrialPage(Page):
             self.tell(_("This is the only trial left."))
 
     def action_final(self) -> None:
+        from workbench.desks.receipts import receipt_with_final
         from workbench.ui.amending import choose_final
 
         def chosen() -> None:
-            self.query_one("#final").display = False
-            self.words("last").show(_("Saved trial {number}.").format(number=self.last))
+            self._show_receipt(receipt_with_final(self.run, self.last or 0))
             self.set_focus(self.boxes.response)
 
         choose_final(self, self.run, self.last or 0, chosen)
