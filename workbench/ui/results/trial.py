@@ -11,7 +11,7 @@ from textual.binding import Binding
 from workbench.desks import amending, results, runs
 from workbench.desks.results import Detail
 from workbench.i18n import _
-from workbench.model.run import Run
+from workbench.model.run import Origin, Run
 from workbench.model.status import CheckName, Status, Verdict
 from workbench.reports.document.blocks import TONES
 from workbench.reports.document.results import differences_table
@@ -98,7 +98,7 @@ class TrialDetailPage(Page):
             entries.append((_("Exclude this trial…"), partial(dialogs.exclude, *on_trial)))
         if self._detail.report.verdict is not Verdict.PENDING:
             entries.append((_("Redo this trial…"), self.action_redo))
-        if self._detail.gold is not None and self._run.setup.suite_path:
+        if self._detail.gold is not None and self._run.setup.suite_path and self._run.setup.origin is Origin.GRADED:
             entries.append(
                 (_("The gold is wrong: correct it…"), partial(correct_gold, self, self._run, self._detail.report.case))
             )
