@@ -8,4 +8,7 @@ def main() -> None:
     gc.set_threshold(100_000, 20, 20)
     from workbench.cli.root import workbench
 
-    workbench()
+    try:
+        workbench()
+    finally:
+        gc.freeze()  # spares the collections at exit, which would walk every module

@@ -9,8 +9,9 @@ from workbench.desks.people import stamp
 from workbench.desks.prompts import paste_step
 from workbench.desks.retries import check_retry
 from workbench.desks.staging import Staging
+from workbench.grading import VERSION
 from workbench.grading.prompts import is_pasted_back, is_same_prompt
-from workbench.grading.trial import VERSION, grade
+from workbench.grading.trial import grade
 from workbench.grading.verdict import verdict
 from workbench.i18n import _
 from workbench.model import limits

@@ -11,7 +11,8 @@ from workbench.desks.recording import Graded
 from workbench.desks.review.carrying import carry_over
 from workbench.desks.staging import Staging
 from workbench.desks.variants import Variants
-from workbench.grading.trial import VERSION, grade
+from workbench.grading import VERSION
+from workbench.grading.trial import grade
 from workbench.grading.verdict import verdict
 from workbench.i18n import _
 from workbench.model.facts import Attempt, Decision, Exclusion, Look, Mark, Measure, Note, new_id

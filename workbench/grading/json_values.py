@@ -1,7 +1,7 @@
 """JSON read strictly: every number is an exact Decimal, NaN is not JSON, and a key given twice is noticed."""
 
 import json
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from decimal import Decimal
 from typing import Any, NoReturn, TypeAlias
 
@@ -16,6 +16,18 @@ _MOST_READINGS = 8
 
 def readings(text: str) -> list[Json]:
     """Empty if the text is not one JSON value, and several if it gives a key more than once."""
+    try:
+        value: Json = _decode_plain(text)
+    except _KeyTwice:
+        values = _each_reading(text)
+    except (ValueError, ArithmeticError, RecursionError):
+        return []
+    else:
+        values = [value]
+    return [] if len(text) > 2 * NESTING and _too_deep(values) else values
+
+
+def _each_reading(text: str) -> list[Json]:
     most = 1
     choice = -1
 
@@ -30,9 +42,7 @@ def readings(text: str) -> list[Json]:
         most = max(most, *map(len, given.values()))
         return {key: values[min(choice, len(values) - 1)] for key, values in given.items()}
 
-    decode = json.JSONDecoder(
-        object_pairs_hook=build, parse_float=Decimal, parse_int=Decimal, parse_constant=_refuse
-    ).decode
+    decode = _decoder(build)
     try:
         last = decode(text)
     except (ValueError, ArithmeticError, RecursionError):
@@ -41,12 +51,30 @@ def readings(text: str) -> list[Json]:
     while len(values) < min(most, _MOST_READINGS) - 1:
         choice = len(values)
         values.append(decode(text))
-    values.append(last)
-    return [] if len(text) > 2 * NESTING and _too_deep(values) else values
+    return [*values, last]
 
 
 def _refuse(constant: str) -> NoReturn:
     raise ValueError(constant)
+
+
+class _KeyTwice(Exception):
+    pass
+
+
+def _once_each(pairs: list[tuple[str, Json]]) -> Json:
+    if len(fields := dict(pairs)) < len(pairs):
+        raise _KeyTwice
+    return fields
+
+
+def _decoder(build: Callable[[list[tuple[str, Json]]], Json]) -> Callable[[str], Json]:
+    return json.JSONDecoder(
+        object_pairs_hook=build, parse_float=Decimal, parse_int=Decimal, parse_constant=_refuse
+    ).decode
+
+
+_decode_plain = _decoder(_once_each)
 
 
 def _too_deep(level: list[Json]) -> bool:
@@ -59,11 +87,15 @@ def _too_deep(level: list[Json]) -> bool:
 
 
 def is_verbatim(gold: str, text: str) -> bool:
-    """Is the text this JSON but for spacing? Most right answers are, and this is many times quicker than parsing."""
+    """Is the text this JSON but for spacing, or with wide characters escaped?
+
+    Most right answers are, and this is many times quicker than parsing.
+    """
     try:
-        return text == gold or msgspec.json.format(text, indent=-1) == msgspec.json.format(gold, indent=-1)
+        got, want = msgspec.json.format(text, indent=-1), msgspec.json.format(gold, indent=-1)
     except (msgspec.DecodeError, ValueError, RecursionError):
         return False
+    return got == want or got == want.encode("ascii", "backslashreplace").decode()
 
 
 def identity(value: Json) -> Hashable:

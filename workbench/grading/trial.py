@@ -18,9 +18,6 @@ from workbench.model.reasons import Why
 from workbench.model.status import Check, CheckName, Status
 from workbench.model.suite import Case, Kind
 
-VERSION: int = 1
-"""Raised whenever the same attempt could be graded differently."""
-
 
 def grade(case: Case, stage: Stage, evidence: Evidence, circumstances: Circumstances) -> Grade:
     checks = check_response(case, evidence, circumstances.final)

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from workbench.grading.trial import VERSION
+from workbench.grading import VERSION
 from workbench.i18n import _
 from workbench.model.facts import Via
 from workbench.model.plan import Presence

@@ -59,6 +59,7 @@ def open_database(path: Path) -> sqlite3.Connection:
 
                 migrate(db, path)
             db.execute("PRAGMA secure_delete = ON")
+            db.execute("PRAGMA cache_size = -16000")  # KiB: a batch's pages are then written once
         except BaseException:
             db.close()
             raise
