@@ -26,7 +26,7 @@ def next_command(run: str, as_json: bool) -> None:
     if as_json:
         say_json(turn and {"number": turn.number, "prompt": turn.prompt, "folder": turn.folder, "prepare": steps})
     elif turn is None:
-        say(_('Every trial of "{name}" is recorded. Its report is ready.').format(name=run))
+        say(runs.all_recorded(run))
     else:
         title = _("Trial {number} of {total}").format(number=turn.number, total=turn.total)
         say("\n".join([title, _("Working folder: {folder}").format(folder=turn.folder), *steps, "", turn.prompt]))

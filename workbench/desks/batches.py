@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from pathlib import Path
 
-from workbench.desks import folders
+from workbench.desks import folders, runs
 from workbench.desks.logs import log_bytes
 from workbench.desks.recording import Graded, Submission, judge, store
 from workbench.desks.retries import spoiled, standing
@@ -76,7 +76,7 @@ def trial_named(run: Run, case: str | None, condition: str | None, repeat: int |
         numbers = [trial.number for trial in picker.fitting(case, condition, repeat)]
         number = (slip and attempts.latest(run, numbers)) or picker.pick(case, condition, repeat).number
     if number is None or (trial := frozen.trial(run, number)) is None:
-        raise Problem(_('Every trial of "{name}" is recorded. Its report is ready.').format(name=run.name))
+        raise Problem(runs.all_recorded(run.name))
     return trial
 
 

@@ -32,6 +32,10 @@ def waiting(run: Run) -> int:
     return walks.of_run(run).waiting
 
 
+def all_recorded(name: str) -> str:
+    return _('Every trial of "{name}" is recorded. Its report is ready.').format(name=name)
+
+
 def unused_name(wanted: str) -> str:
     taken = set(runs.names())
     return next(name for n in range(1, len(taken) + 2) if (name := f"{wanted}-{n}" if n > 1 else wanted) not in taken)

@@ -88,7 +88,7 @@ def progress(run: Run, step: Step) -> str:
 def summary(run: Run, end: End) -> str:
     waiting = runs.waiting(run)
     if not waiting:
-        return _('Every trial of "{name}" is recorded. Its report is ready.').format(name=run.name)
+        return runs.all_recorded(run.name)
     text = (
         _("Stopped, because the client keeps failing. Mend that, then start again. Still to do: {waiting}.")
         if end is End.BROKE_DOWN

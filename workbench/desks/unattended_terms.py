@@ -32,7 +32,7 @@ def terms_for(run: Run, own_command: str = "", patience: float | None = None) ->
     """Raises Problem for a run that cannot go unattended. Nothing is started."""
     profile, found = client(run.target.client), program(run.target.client)
     if not runs.waiting(run):
-        raise Problem(_('Every trial of "{name}" is recorded. Its report is ready.').format(name=run.name))
+        raise Problem(runs.all_recorded(run.name))
     if not run.laid_by_product:
         _check_unlaid(run)
     if found and not found.calls_headless and _calls_the_skill(run, profile.call):

@@ -10,7 +10,7 @@ from workbench.grading.json_search import search
 from workbench.grading.json_values import Json, identity, is_verbatim, readings
 from workbench.grading.phrases import Wording, demands, folded
 from workbench.grading.text_answer import check_text
-from workbench.model.asks import has_answer, wants_json
+from workbench.model.asks import has_answer, has_phrases, wants_json
 from workbench.model.evidence import Evidence, Fidelity
 from workbench.model.reasons import Why
 from workbench.model.status import Check, CheckName
@@ -20,7 +20,6 @@ from workbench.model.suite import Case
 def check_response(case: Case, evidence: Evidence, final: str | None) -> dict[CheckName, Check]:
     """The contract and the answer, where the case asks for them."""
     gold, response = case.gold, evidence.response or ""
-    has_demands = bool(gold.must_find or gold.must_not_find or gold.must_match or gold.must_not_match)
     checks: dict[CheckName, Check] = {}
     parts: list[Check] = []
     if not trimmed(response):
@@ -43,7 +42,7 @@ def check_response(case: Case, evidence: Evidence, final: str | None) -> dict[Ch
         parts.append(JsonAnswers(case, found, final).check(evidence))
     if gold.text is not None:
         parts.append(check_text(gold.text, response, evidence))
-    if has_demands:
+    if has_phrases(gold):
         parts += map(Wording(response, evidence).check, demands(gold))
     if parts:
         checks[CheckName.ANSWER] = parts[0] if len(parts) == 1 else worst(parts)

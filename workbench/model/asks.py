@@ -7,9 +7,12 @@ def wants_json(gold: Gold) -> bool:
     return gold.json is not None or gold.schema is not None
 
 
+def has_phrases(gold: Gold) -> bool:
+    return bool(gold.must_find or gold.must_not_find or gold.must_match or gold.must_not_match)
+
+
 def has_answer(gold: Gold) -> bool:
-    phrases = gold.must_find or gold.must_not_find or gold.must_match or gold.must_not_match
-    return wants_json(gold) or gold.text is not None or bool(phrases)
+    return wants_json(gold) or gold.text is not None or has_phrases(gold)
 
 
 def has_task(gold: Gold) -> bool:
