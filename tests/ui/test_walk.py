@@ -109,6 +109,19 @@ async def test_a_list_of_paths_pasted_after_the_answer_is_its_log(tmp_path):
     assert verdicts()[0] == "unverified"
 
 
+async def test_a_forbidden_write_is_shown_as_a_fail_even_in_a_tainted_trial(tmp_path):
+    cases = [{**case, "forbidden_actions": ["write_file"]} for case in CASES]
+    start(tmp_path, cases, "--skill", make_skill(tmp_path))
+    async with at_trial() as user:
+        await user.sees("Trial 1 of 2")
+        write(Path(json.loads(run("next", "r", "--json"))["folder"], "notes.txt"), "x")
+        await user.paste('{"sum": 1}')
+        await user.paste("/old/adder/references/rules.md")
+        await user.press("ctrl+s")
+        assert "✗ fail" in await user.sees("Saved trial 1")
+    assert report()["trials"][0]["tainted"] and verdicts()[0] == "fail"
+
+
 async def test_the_evaluator_is_asked_which_of_two_answers_is_final(tmp_path):
     start(tmp_path, CASES)
     async with at_trial() as user:

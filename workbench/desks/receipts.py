@@ -47,10 +47,11 @@ def receipt(run: Run, attempt: Attempt) -> Receipt:
     ]
     spoiled = retries.spoiled(attempt)
     several = grade.check(CheckName.ANSWER).reason.code is Why.SEVERAL_ANSWERS and not spoiled
-    if grade.timed_out:
-        parts = [(f"{Verdict.FAIL.symbol} {Verdict.FAIL.word}", Status.FAIL)]
-    elif grade.taint:
-        parts = [(f"{Status.UNVERIFIED.symbol} {_('tainted')}", Status.UNVERIFIED)]
+    if grade.timed_out or grade.taint:
+        # The single checks no longer decide the verdict.
+        failed = attempt.verdict is Verdict.FAIL
+        status, word = (Status.FAIL, Verdict.FAIL.word) if failed else (Status.UNVERIFIED, _("tainted"))
+        parts = [(f"{status.symbol} {word}", status)]
     return Receipt(attempt.trial, [(saved, None), *parts], why_not(grade, attempt.verdict), several, spoiled)
 
 
