@@ -175,6 +175,15 @@ def test_a_forbidden_write_outlives_a_second_next_and_a_claimed_breakdown(tmp_pa
     assert verdicts() == {"a": "fail"}
 
 
+def test_trials_with_nothing_to_check_each_keep_their_own_reason(tmp_path, answer):
+    start(tmp_path, [{"id": name, "prompt": f"Say {name}."} for name in "ab"])
+    for name in "ab":
+        log = write(tmp_path / "paths.txt", f"/old-{name}/workbench.db")
+        run("record", "r", "--case", name, "--response", answer({"sum": 0}), "--log", log)
+    reasons = {trial["case"]: trial["why"] for trial in report()["trials"]}
+    assert "/old-a/" in reasons["a"] and "/old-b/" in reasons["b"]
+
+
 def test_one_session_cannot_pass_every_repeat(tmp_path):
     start(tmp_path, CASES[:1], repeats=2)
     steps = [{"step_id": 1, "source": "user", "message": "Add a."}, {"step_id": 2, "source": "agent", "message": "{}"}]

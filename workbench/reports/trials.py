@@ -34,7 +34,7 @@ def trial_reports(results: Sequence[Result], mask: Mask) -> list[TrialReport]:
     for result in results:
         trial, grade, attempt, measure = result.trial, result.grade, result.attempt, result.measure
         # Trials with equal grades share one object, so each grade is put into words once.
-        key = (id(grade), result.verdict) if grade.checks else (_asked(result.case.gold), result.verdict)
+        key = id(grade), result.verdict, None if grade.checks else _asked(result.case.gold)
         checks, why, gate = told.get(key) or told.setdefault(key, _tell(result, mask))
         seen = grade.seen
         reports.append(
